@@ -1,0 +1,1 @@
+"""The Discord client. No other package imports discord."""

@@ -1,0 +1,1 @@
+"""Learning, forgetting and speaking: what both front ends call."""

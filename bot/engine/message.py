@@ -1,0 +1,41 @@
+"""A message as the engine takes it, whether it came from Discord or from a file."""
+
+from typing import NamedTuple
+
+LOCAL_GUILD = 0
+"""The server that terminal commands use without `--guild`. Discord never sees it."""
+
+EVERYWHERE = 0
+"""The channel of text that the whole server may use, such as a book."""
+
+_DISCORD_EPOCH_MS = 1_420_070_400_000
+
+
+class Message(NamedTuple):
+    """A tuple and not a dataclass, because an import makes millions. Build it with keywords."""
+
+    id: int
+    """Discord's ID; or, where a file has none, a negative number that is the same at every import."""
+    text: str
+    """As typed, markup and all."""
+    author_id: int = 0
+    """The member's Discord ID. With 0, `author` names a style of its own."""
+    author: str = ""
+    """The name shown. Text with neither name nor ID joins the server's voice only."""
+    handle: str = ""
+    """The member's unique username, which tells two Sams apart."""
+    channel: int = EVERYWHERE
+    """The channel whose readers may hear these words: for a thread, its parent."""
+    source: int = 0
+    """The Discord channel or thread that it was posted in, if known."""
+    sent: int = 0
+    """Unix seconds, needed only where `id` is not Discord's. 0 is unknown."""
+    edited: int = 0
+    """Unix milliseconds of the last edit, 0 if there was none."""
+    book: bool = False
+    """Joins its author's style and leaves the server's own voice alone."""
+
+
+def seconds_of(discord_id: int) -> int:
+    """When a Discord ID was made, in Unix seconds."""
+    return ((discord_id >> 22) + _DISCORD_EPOCH_MS) // 1000

@@ -1,0 +1,1 @@
+"""Pure, synchronous work on text."""

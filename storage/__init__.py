@@ -1,0 +1,1 @@
+"""All SQL. Nothing here knows about Discord or language."""
