@@ -1,0 +1,106 @@
+"""Turns a raw message into the sentences that are learned from it."""
+
+import re
+import unicodedata
+from itertools import groupby
+
+from bot.language import markup, sentences
+from bot.language.leaks import hide_spread_leaks, leaks
+from bot.language.markup import MENTION
+from bot.language.tokens import CUSTOM_EMOJI, GAP, SHRUG, cut, is_face
+
+MAX_TOKEN_LENGTH = 40
+MAX_STACKED_MARKS = 3
+
+# Most words need no work, and the regex engine passes over them far faster than a Python loop would.
+_LETTER = "[A-Za-zÀ-ÖØ-öø-ɏЀ-џ]"
+_ORDINARY = (
+    rf"""(?:[("“]?+{_LETTER}{{1,18}}+(?:['’/-]{_LETTER}{{1,14}}+)?+|\d{{1,4}}+(?:\.\d\d?+)?+)[.,!?:;)"”]{{0,4}}+"""
+)
+_ODD_WORD = re.compile(f" (?!{_ORDINARY}(?![^ ]))([^ ]+)")
+_INNER_STOP = re.compile("[.!?。！？؟।။។][^ ]{0,4} ")
+
+_NAME = re.compile(rf"\(?(?:{MENTION}|@[^\W][\w.-]*?(?:#\d{{4}})?)([.,!?:;]*)\)?")
+_LAST_STOP = re.compile(r"([.!?。！？]{1,3})[\"'”’)*_]{0,3}$")
+_DASH = re.compile(r"(?<=[^\W\d_]|[.,!?;'\"’”_])(-{2,4}|[—―]{1,2})(?=[\"'“‘_]?[^\W\d_])")
+_ESCAPED = re.compile(r"\\([*_~|`>#\\-])")
+_SHRUG = re.compile(r"¯\\{0,3}_\(ツ\)\\?_/¯")
+_ASCII_RUN = re.compile(r"[!-~]{2,}+")
+
+
+def clean(text: str) -> str:
+    """What is learned from one message: a sentence a line, tokens one space apart, "" if there is nothing.
+
+    Where something was taken out of a sentence and left a hole or a stump, GAP stands in its place.
+    """
+    if markup.is_command(text):
+        return ""
+    kept: list[str] = []
+    for raw in markup.own_lines(text):
+        line = _ODD_WORD.sub(_clean_word, " " + hide_spread_leaks(raw))[1:]
+        if "  " in line:
+            line = " ".join(line.split())
+        for sentence in sentences.split(line) if _INNER_STOP.search(line) else (line,):
+            if GAP in sentence or MENTION in sentence:
+                sentence = sentences.mend(sentence)
+            if sentences.says_something(sentence):
+                kept.append(sentence)
+            elif GAP in sentence and kept and sentences.is_stump(kept[-1][kept[-1].rfind(" ") + 1 :]):
+                kept[-1] += f" {GAP}"
+    return "\n".join(kept)
+
+
+def words_of(text: str) -> list[str]:
+    """The tokens of a seed, cut as `clean` cuts them, but with every visible word kept."""
+    spaced = re.sub(f"({CUSTOM_EMOJI})", r" \1 ", markup.visible(text))
+    return [token for word in spaced.split() for token in _tokens(_as_shown(word))]
+
+
+def _clean_word(found: re.Match[str]) -> str:
+    word = found[1]
+    if word[0] in "@(\x01" and (name := _NAME.fullmatch(word)):
+        return f" {MENTION}{name[1]}"
+    if len(word) < 3 and word.isascii() and word.isprintable():
+        return found[0]
+    if word[0] == "<" and is_face(word):
+        return found[0]
+    word = _as_shown(word)
+    if word.isascii():
+        if GAP in word or MENTION in word or leaks(word):
+            return f" {_hole(word)}"
+        if len(word) <= MAX_TOKEN_LENGTH and "--" not in word:
+            return f" {word}"
+    return "".join(f" {token}" for token in _screened(word))
+
+
+def _screened(word: str) -> list[str]:
+    tokens = _tokens(word)
+    if leaks(word):
+        # A link can hold any script, so nothing is kept from the token where it could begin.
+        start = next((i for i, token in enumerate(tokens) if _ASCII_RUN.search(token) or "@" in token), 0)
+        tokens = [*tokens[:start], _hole(word)] if len(cut(word)) > 1 else [_hole(word)]
+    return [
+        _hole(token) if len(token) > MAX_TOKEN_LENGTH or GAP in token or MENTION in token or leaks(token) else token
+        for token in tokens
+    ]
+
+
+def _hole(word: str) -> str:
+    """GAP, with the word's full stop so that the sentence still ends there."""
+    stop = _LAST_STOP.search(word[-6:])
+    return GAP + stop[1] if stop else GAP
+
+
+def _as_shown(word: str) -> str:
+    """The word as a reader saw it: escapes resolved, accents composed, and towers of marks cut down."""
+    if "\\" in word:
+        word = SHRUG if _SHRUG.match(word) else _ESCAPED.sub(r"\1", word)
+    if word.isascii() or word.isalpha():
+        return word
+    runs = groupby(word, lambda character: unicodedata.category(character) in ("Mn", "Me"))
+    capped = "".join("".join(run)[: MAX_STACKED_MARKS if marks else None] for marks, run in runs)
+    return unicodedata.normalize("NFC", capped)
+
+
+def _tokens(word: str) -> list[str]:
+    return [token for part in _DASH.sub(r"\1 ", word).split() for token in cut(part)]
