@@ -22,18 +22,23 @@ _SOUTHEAST = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Burmese, Kh
 _SOUTHEAST_SIGNS = (  # what cannot begin a syllable there
     "\u0e30-\u0e3a\u0e45-\u0e4e\u0eb0-\u0ebc\u0ec6-\u0ece\u102b-\u103e\u104a\u104b\u17b4-\u17d5"
 )
-UNSPACED = _HAN + _HIRAGANA + _KATAKANA + _SOUTHEAST
+_UNSPACED = _HAN + _HIRAGANA + _KATAKANA + _SOUTHEAST
 
 _WIDE_OPENERS = "「『（【《〈"
 _WIDE_CLOSERS = "」』）】》〉。、，！？：；・"
 _EDGES = "!\"'()*,.:;<>?[]_`{|}~-–—―…“”„‘«»‹›¡¿।؟،" + _WIDE_OPENERS + _WIDE_CLOSERS
+_BEYOND_EUROPE = re.compile("[^\0-\u0dff\u2000-\u2bff\ufe0f\U0001f000-\U0001faff]")  # nor punctuation, nor emoji
 _FACE = re.compile(f"{CUSTOM_EMOJI}|{EMOTICON}")
-_WIDE = re.compile("[\u0e01-\u109f\u1780-\u17ff\u3001-\u9fff\uf900-\uff9f\U00020000-\U000323af]")
 
 
 def is_face(token: str) -> bool:
     """Whether the token is an emoticon or a custom emoji, whose marks are not punctuation."""
     return _FACE.fullmatch(token) is not None
+
+
+def is_unspaced(character: str) -> bool:
+    """Whether the character belongs to a script that is written without spaces."""
+    return _may_be_unspaced(character) and _unspaced_letter().match(character) is not None
 
 
 def fold(token: str) -> str:
@@ -51,29 +56,38 @@ def fold(token: str) -> str:
 def join(tokens: Iterable[str]) -> str:
     """Tokens as running text: spaces between them, except within scripts that are written without."""
     text = " ".join(filter(None, tokens))
-    return text if text.isascii() else _needless_space().sub("", text)
+    return _needless_space().sub("", text) if _may_be_unspaced(text) else text
 
 
 def cut(word: str) -> list[str]:
     """Chinese, Japanese, Thai and the like in short word-like pieces; any other word whole."""
-    if not _WIDE.search(word) or not _unspaced_run().search(word):
+    if not _may_be_unspaced(word) or not _unspaced_run().search(word):
         return [word]
     return _piece().findall(word)
 
 
+def _may_be_unspaced(text: str) -> bool:
+    return not text.isascii() and _BEYOND_EUROPE.search(text) is not None
+
+
 # These are compiled on first use: ranges this wide take milliseconds, and most servers never need them.
+@cache
+def _unspaced_letter() -> re.Pattern[str]:
+    return re.compile(f"[{_UNSPACED}]")
+
+
 @cache
 def _needless_space() -> re.Pattern[str]:
     wide = _WIDE_OPENERS + _WIDE_CLOSERS
     return re.compile(
-        f" (?:(?<=[{wide}] )|(?=[{wide}])|(?:(?<=[{UNSPACED}] )|(?<=[{UNSPACED}][”…] ))(?=“?[{UNSPACED}]))"
+        f" (?:(?<=[{wide}] )|(?=[{wide}])|(?:(?<=[{_UNSPACED}] )|(?<=[{_UNSPACED}][”…] ))(?=“?[{_UNSPACED}]))"
     )
 
 
 @cache
 def _unspaced_run() -> re.Pattern[str]:
     return re.compile(
-        f"[{UNSPACED}](?:[{UNSPACED}。！？，、]|[A-Za-z0-9]{{2}})|[A-Za-z0-9]{{2}}[{UNSPACED}]|[。！？]\\w"
+        f"[{_UNSPACED}](?:[{_UNSPACED}。！？，、]|[A-Za-z0-9]{{2}})|[A-Za-z0-9]{{2}}[{_UNSPACED}]|[。！？]\\w"
     )
 
 
@@ -88,6 +102,6 @@ def _piece() -> re.Pattern[str]:
     cluster = f"[เ-ไເ-ໄ]?[{_SOUTHEAST}](?:[\u1039\u17d2][{_SOUTHEAST}]|[{_SOUTHEAST_SIGNS}]){{0,5}}"
     syllable = f"{cluster}(?:(?![เ-ไເ-ໄ])[{_SOUTHEAST}](?![{_SOUTHEAST_SIGNS}])){{0,2}}"
     openers, closers = _WIDE_OPENERS + "“(", _WIDE_CLOSERS + "”)…!?.,~～"
-    other = f"[^{UNSPACED}{_WIDE_OPENERS}{_WIDE_CLOSERS}“]+"
+    other = f"[^{_UNSPACED}{_WIDE_OPENERS}{_WIDE_CLOSERS}“]+"
     word = f"(?:{han})(?:(?!から){kana})?|{japanese}|{syllable}|{other}|."
     return re.compile(f"[{openers}]{{0,3}}(?:{word})[ゃゅょっぁぃぅぇぉー]{{0,4}}[{closers}]{{0,6}}")
