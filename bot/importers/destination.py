@@ -1,0 +1,51 @@
+"""Where imported words may be used: the audience rule, applied to files."""
+
+from collections.abc import Callable, Container
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.engine.message import EVERYWHERE, LOCAL_GUILD
+
+
+@dataclass(frozen=True, kw_only=True)
+class Destination:
+    guild: int = LOCAL_GUILD
+    channel: int | None = None
+    """Where text of unknown origin may be used: a channel, EVERYWHERE, or None if nobody has said."""
+    author: str = ""
+    """The style for text that has no authors."""
+    locate: Callable[[int], int | None] | None = None
+    """Gives a channel of this server for itself, the parent for a public thread, and None for anything else.
+
+    It is called from a worker thread. Without it, files are taken at their word.
+    """
+    bots: Container[int] = ()
+    """Accounts known to be bots, for formats that don't mark them."""
+    how_to_place: str = "add --channel ID, or --channel all to let the whole server use it"
+    how_to_name: str = "--author NAME"
+    """How this front end spells those two options, for errors and notes."""
+
+
+class Origin(NamedTuple):
+    """What a file says about where its messages were posted. 0 is unknown."""
+
+    source: int = 0
+    parent: int = 0
+    guild: int = 0
+    private: bool = False
+
+
+def place(origin: Origin, destination: Destination) -> int | str | None:
+    """The channel that the messages go under; or why they stay out; or None if an admin has to say."""
+    stated = origin.parent or origin.source
+    if destination.guild == LOCAL_GUILD:
+        return stated or destination.channel or EVERYWHERE
+    if origin.private:
+        return "from DMs or private threads"
+    if origin.guild and origin.guild != destination.guild:
+        return "from another server"
+    if not stated:
+        return destination.channel
+    if destination.locate is None:
+        return stated
+    return destination.locate(stated) or "from a channel that is private, deleted or not in this server"
