@@ -1,0 +1,227 @@
+"""Words stay with their audience: which channels may feed a reply.
+
+Without the members intent nobody's roles are known, so a source is held back if *some* set of roles, with or without a
+member's own overwrites, would see the destination yet be unable to read the source. Seeing is enough on that side,
+since a reply arrives even for those who may not scroll back. Time-outs, which pass, are left out of account.
+
+The search is exact and tries no combinations. Having or lacking a permission comes down to one or two `Way`s, each
+"none of these roles, and one of those", and ways can be met together just when the roles that none forbids meet them.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import discord
+from discord.abc import GuildChannel
+
+VIEW = discord.Permissions.view_channel.flag
+HISTORY = discord.Permissions.read_message_history.flag
+CONNECT = discord.Permissions.connect.flag
+READING = VIEW | HISTORY | CONNECT
+NAMES = {VIEW: "View Channel", HISTORY: "Read Message History", CONNECT: "Connect"}
+SPOILER_CHANNEL = 1 << 21
+
+# (role or member ID, is a member, allowed bits, denied bits)
+Overwrites = tuple[tuple[int, int, int, int], ...]
+# Sets of roles are bit masks: (hold none of these, hold at least one of each of these).
+Way = tuple[int, tuple[int, ...]]
+ALWAYS: list[Way] = [(0, ())]
+
+
+class Rule(NamedTuple):
+    """How one channel decides one permission."""
+
+    having: list[Way]
+    lacking: list[Way]
+    members: dict[int, bool]
+
+    def ways(self, member: int | None, has: bool) -> list[Way]:
+        if member in self.members:
+            return ALWAYS if self.members[member] == has else []
+        return self.having if has else self.lacking
+
+
+class Outsider(NamedTuple):
+    """Someone who might see the destination while lacking `permission` in the source."""
+
+    permission: int
+    member: int | None
+    roles: tuple[int, ...]
+
+
+def audience(destination: object) -> frozenset[int]:
+    """The IDs of the channels whose words, and whose public threads' words, may be used in a channel or thread.
+
+    Empty for a DM, and for a place that is not in the cache.
+    """
+    home = _home(destination)
+    if home is None:
+        return frozenset()
+    viewers = _Viewers(home)
+    return frozenset(
+        channel.id
+        for channel in home.guild.channels
+        if channel is home or not (_barred(channel, home) or viewers.outsider(channel))
+    )
+
+
+def obstacle(source: object, destination: object) -> str | None:
+    """A phrase for an admin on what keeps the words of `source` out of `destination`, or None if nothing does.
+
+    Roles and members appear as mentions; no channel is named.
+    """
+    origin, home = _home(source), _home(destination)
+    if origin is None or home is None:
+        return "its permissions are unknown"
+    if origin is home:
+        return None
+    if reason := _barred(origin, home):
+        return reason
+    viewers = _Viewers(home)
+    outsider = viewers.outsider(origin)
+    return None if outsider is None else viewers.describe(outsider)
+
+
+def _home(place: object) -> GuildChannel | None:
+    """The cached channel whose permissions govern `place`."""
+    if not isinstance(place, GuildChannel | discord.Thread):
+        return None
+    # A new gateway session replaces the guild object, and the one that `place` holds stops being updated.
+    guild = place._state._get_guild(place.guild.id)
+    return guild.get_channel(place.parent_id if isinstance(place, discord.Thread) else place.id) if guild else None
+
+
+def _barred(source: GuildChannel, home: GuildChannel) -> str | None:
+    """What holds a source back whoever its readers are."""
+    if source.guild is not home.guild:
+        return "it is in another server"
+    if home.guild.unavailable:
+        return "its permissions are unknown"
+    if type(source) is discord.CategoryChannel:
+        return "it is a category"
+    if getattr(source, "nsfw", False) and not getattr(home, "nsfw", False):
+        return "it is age-restricted"
+    # discord.py keeps the flags of forum and media channels only.
+    if type(source) is discord.ForumChannel and source.flags.value & SPOILER_CHANNEL:
+        return "it is a spoiler channel"
+    return None
+
+
+def _overwrites(channel: GuildChannel) -> Overwrites:
+    # The public `overwrites` builds objects for every permission there is, far too slowly for each reply.
+    return tuple(
+        (each.id, each.type, each.allow & READING, each.deny & READING)
+        for each in channel._overwrites
+        if (each.allow | each.deny) & READING
+    )
+
+
+def _together(first: list[Way], second: list[Way]) -> Iterator[Way]:
+    """The ways to meet one of `first` and one of `second` at once."""
+    for shunned, needed in first:
+        for also_shunned, also_needed in second:
+            forbidden = shunned | also_shunned
+            choices = tuple([roles & ~forbidden for roles in needed + also_needed])
+            if all(choices):
+                yield forbidden, choices
+
+
+class _Viewers:
+    """Everyone who might see one channel. It lives for one call, so nothing that it remembers can go stale."""
+
+    def __init__(self, home: GuildChannel) -> None:
+        guild = home.guild
+        self._everyone_id, self._everyone = guild.id, guild.default_role.permissions
+        # The owner and administrators read everything, and the bot itself has read it all already.
+        self._exempt = (guild.owner_id, home._state.self_id)
+        self._roles: list[discord.Role] = []
+        self._bits: dict[int, int] = {}
+        self._granting = dict.fromkeys(NAMES, 0)
+        self._bot_roles = 0
+        for role in guild.roles:
+            bot_id = role.tags.bot_id if role.tags else None
+            if not (role.is_default() or role.permissions.administrator or bot_id == home._state.self_id):
+                self._add(role, for_bot=bot_id is not None)
+        overwrites = _overwrites(home)
+        self._view, self._history = self._rule(overwrites, VIEW), self._rule(overwrites, HISTORY)
+        self._watching: dict[tuple[int | None, bool], list[Way]] = {}
+        self._verdicts: dict[tuple[Overwrites, bool], Outsider | None] = {}
+
+    def _add(self, role: discord.Role, *, for_bot: bool) -> None:
+        bit = self._bits[role.id] = 1 << len(self._roles)
+        self._roles.append(role)
+        self._bot_roles |= bit * for_bot
+        granted = role.permissions.value
+        for permission in NAMES:
+            if granted & permission:
+                self._granting[permission] |= bit
+
+    def outsider(self, source: GuildChannel) -> Outsider | None:
+        """One viewer who could not read `source`, if there can be any."""
+        if self._everyone.administrator:
+            return None
+        key = _overwrites(source), type(source) in (discord.VoiceChannel, discord.StageChannel)
+        if key not in self._verdicts:
+            self._verdicts[key] = self._search(*key)
+        return self._verdicts[key]
+
+    def describe(self, outsider: Outsider) -> str:
+        roles = " and ".join(dict.fromkeys(self._roles[mask.bit_length() - 1].mention for mask in outsider.roles))
+        if outsider.member:
+            who = f"<@{outsider.member}>"
+        else:
+            who = f"members with only {roles}" if roles else "members without a role"
+        return f"{who} may see this channel but lack {NAMES[outsider.permission]} there"
+
+    def _search(self, overwrites: Overwrites, voice: bool) -> Outsider | None:
+        for permission in (VIEW, HISTORY, CONNECT) if voice else (VIEW, HISTORY):
+            rule = self._rule(overwrites, permission)
+            for member in (None, *rule.members, *self._view.members, *self._history.members):
+                if lacking := rule.ways(member, False):
+                    for _, roles in _together(self._watchers(member, permission == HISTORY), lacking):
+                        return Outsider(permission, member, roles)
+        return None
+
+    def _watchers(self, member: int | None, about_history: bool) -> list[Way]:
+        """The ways to see the destination.
+
+        Bots are often invited without Read Message History, and one of them would keep a whole server from sharing.
+        So a bot needs the source's history only where it has the destination's.
+        """
+        key = member, about_history
+        if key not in self._watching:
+            ways = self._view.ways(member, True)
+            if about_history and self._bot_roles:
+                ways = list(_together(ways, [(self._bot_roles, ()), *self._history.ways(member, True)]))
+            self._watching[key] = ways
+        return self._watching[key]
+
+    def _rule(self, overwrites: Overwrites, permission: int) -> Rule:
+        """Discord's order: roles' own permissions, then overwrites for everyone, roles (allow wins) and a member."""
+        default = True if self._everyone.value & permission else None
+        allowing = denying = 0
+        members = {}
+        for target, is_member, allow, deny in overwrites:
+            if not (allow | deny) & permission:
+                continue
+            allowed = bool(allow & permission)
+            if is_member:
+                if target not in self._exempt:
+                    members[target] = allowed
+            elif target == self._everyone_id:
+                default = allowed
+            elif allowed:
+                allowing |= self._bits.get(target, 0)
+            else:
+                denying |= self._bits.get(target, 0)
+        having: list[Way] = [(0, (allowing,))] if allowing else []
+        lacking: list[Way] = [(allowing, (denying,))] if denying else []
+        # The ways that need no overwritten role go first: they make the plainest explanation.
+        if default is None:
+            having.insert(0, (denying, (self._granting[permission],)))
+            lacking.insert(0, (allowing | self._granting[permission], ()))
+        elif default:
+            having.insert(0, (denying, ()))
+        else:
+            lacking.insert(0, (allowing, ()))
+        return Rule(having, lacking, members)
