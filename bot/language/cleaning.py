@@ -5,7 +5,7 @@ import unicodedata
 from itertools import groupby
 
 from bot.language import markup, sentences
-from bot.language.leaks import hide_spread_leaks, leaks
+from bot.language.leaks import hide_spread_leaks, leaks, may_be_spelled_out
 from bot.language.markup import MENTION
 from bot.language.tokens import CUSTOM_EMOJI, GAP, SHRUG, cut, is_face
 
@@ -18,9 +18,17 @@ _ORDINARY = (
     rf"""(?:[("“]?+{_LETTER}{{1,18}}+(?:['’/-]{_LETTER}{{1,14}}+)?+|\d{{1,4}}+(?:\.\d\d?+)?+)[.,!?:;)"”]{{0,4}}+"""
 )
 _ODD_WORD = re.compile(f" (?!{_ORDINARY}(?![^ ]))([^ ]+)")
-_INNER_STOP = re.compile("[.!?。！？؟।။។][^ ]{0,4} ")
+# Most messages are nothing but such words, with no two numbers in a row, and only need cutting into sentences.
+_PLAIN = re.compile(
+    r"""(?=[A-Za-z])(?:
+        (?: [A-Za-z][A-Za-z',"]{0,14}+(?:[0-9]{1,4}+(?![ ().]*+[0-9])|[-/_][A-Za-z]{1,12}+)?+
+          | ["(][A-Za-z']{1,15}+ | [0-9]{1,4}+(?:\.[0-9]{1,2}+|[a-z]{1,4}+)?+(?![ ().]*+[0-9]) | -(?!\ *+[0-9]) | [:;]-?[()DPp]
+        ) [,:;)".!?]{0,5}+ (?:\ ++|\Z)
+    )++""",
+    re.VERBOSE,
+)
 
-_NAME = re.compile(rf"\(?(?:{MENTION}|@[^\W][\w.-]*?(?:#\d{{4}})?)([.,!?:;]*)\)?")
+_NAME = re.compile(rf"\(?(?:{MENTION}|@\w[\w.-]{{0,40}}?(?:#\d{{4}})?)([.,!?:;]*)\)?")
 _LAST_STOP = re.compile(r"([.!?。！？]{1,3})[\"'”’)*_]{0,3}$")
 _DASH = re.compile(r"(?<=[^\W\d_]|[.,!?;'\"’”_])(-{2,4}|[—―]{1,2})(?=[\"'“‘_]?[^\W\d_])")
 _ESCAPED = re.compile(r"\\([*_~|`>#\\-])")
@@ -33,6 +41,9 @@ def clean(text: str) -> str:
 
     Where something was taken out of a sentence and left a hole or a stump, GAP stands in its place.
     """
+    text = text.strip(" ")
+    if _PLAIN.fullmatch(text) and not may_be_spelled_out(text):
+        return "\n".join(sentences.split(" ".join(text.split()) if "  " in text else text))
     if markup.is_command(text):
         return ""
     kept: list[str] = []
@@ -40,7 +51,7 @@ def clean(text: str) -> str:
         line = _ODD_WORD.sub(_clean_word, " " + hide_spread_leaks(raw))[1:]
         if "  " in line:
             line = " ".join(line.split())
-        for sentence in sentences.split(line) if _INNER_STOP.search(line) else (line,):
+        for sentence in sentences.split(line):
             if GAP in sentence or MENTION in sentence:
                 sentence = sentences.mend(sentence)
             if sentences.says_something(sentence):
@@ -60,8 +71,6 @@ def _clean_word(found: re.Match[str]) -> str:
     word = found[1]
     if word[0] in "@(\x01" and (name := _NAME.fullmatch(word)):
         return f" {MENTION}{name[1]}"
-    if len(word) < 3 and word.isascii() and word.isprintable():
-        return found[0]
     if word[0] == "<" and is_face(word):
         return found[0]
     word = _as_shown(word)

@@ -33,9 +33,9 @@ _IN_WORD = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_COULD_LEAK = re.compile(r"[@#<\d]|[.:_=(\[-]\S|AKIA|AIza|eyJ")
+_COULD_LEAK = re.compile(r"[@#<]|[.:=(\[]\S|^.{12}")
 
-_SEVEN_DIGITS = r"\d(?:[\s().–-]{0,3}\d){6,}+"
+_SEVEN_DIGITS = r"[0-9０-９٠-٩۰-۹](?:[\s().–-]{0,3}\d){6,}+"
 _MANY_DIGITS = re.compile(_SEVEN_DIGITS)
 _NUMBER = re.compile(f"{CUSTOM_EMOJI}|({_SEVEN_DIGITS})")
 _INNOCENT_NUMBER = re.compile(
@@ -45,12 +45,11 @@ _INNOCENT_NUMBER = re.compile(
 )
 _SPELLED_OUT = re.compile(
     r"""(?<!\S) (?:
-        (?:\S{1,64}\s(?:at|@|[\[(]at[\])])\s)? \S{1,64} \s(?:dot|\.|[\[(]dot[\])])\s (?:com|net|org|edu|gg|io)\b\S*
-      | discord(?:\s\.\s?|\.\s|\s)gg\s?/\s?\S+
+        discord(?:\s\.\s?|\.\s|\s)gg\s?/\s?\S+
+      | (?:\S{1,64}\s(?:at|@|[\[(]at[\])])\s)? \S{1,64} \s(?:dot|\.|[\[(]dot[\])])\s (?:com|net|org|edu|gg|io)\b\S*
     ) | (?<=\bpassword) (?:\s?[:=]\s\S+ | \sis:?\s(?=[^\s\d]{0,40}\d)\S+)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_SPELLING_HINT = re.compile(r"assword|ASSWORD|gg ?/|(?:dot[\])]?|DOT| \.)\s(?i:com|net|org|edu|gg|io)")
 _JOINERS = re.compile("[\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\u00ad]")
 
 
@@ -65,9 +64,14 @@ def hide_spread_leaks(text: str) -> str:
     """The text with GAP for what leaks across several words: phone and card numbers, and spelled-out addresses."""
     if _MANY_DIGITS.search(text):
         text = _NUMBER.sub(_hide_number, text)
-    if _SPELLING_HINT.search(text):
+    if may_be_spelled_out(text) or " . " in text or ("gg" in text and "/" in text):
         text = _SPELLED_OUT.sub(f" {GAP}", text).lstrip()
     return text
+
+
+def may_be_spelled_out(text: str) -> bool:
+    """Whether plain words could give something away, as "example dot com" and "password: swordfish" do."""
+    return "dot" in text or "assword" in text or "DOT" in text or "ASSWORD" in text
 
 
 def _hide_number(found: re.Match[str]) -> str:

@@ -9,13 +9,14 @@ _EMOJI = "\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff"
 _CLOSERS = "\"'”’»)\\]*_~」』）"
 _STOPS = ".!?。！？؟।။។"
 _ENDING = re.compile(
-    rf"([{_STOPS}][{_CLOSERS}]{{0,4}})((?: (?:{EMOTICON}|{CUSTOM_EMOJI}|[{_EMOJI}][^\w ]*+|[.!?]++)(?![^ ]))*+)(?: |$)"
+    rf"([{_STOPS}][{_CLOSERS}]{{0,4}}+)(?= )"
+    rf"((?: (?![A-Za-z]{{3}})(?:{EMOTICON}|{CUSTOM_EMOJI}|[{_EMOJI}][^\w \0-\x1f]*+|[.!?]++)(?![^ ]))*+)"
 )
 _ABBREVIATION = re.compile(
     r"(?i:mrs?|ms|mx|dr|prof|st|mt|messrs|mme|mlle|rev|capt|col|lt|sgt|hon|vs|cf|viz|approx|eg|ie|vol|pp|esp|incl)\."
     r"|(?:[A-Za-z]\.){2,}|[A-HJ-Z]\."
 )
-_SOFT_STOP = re.compile(rf"(?:\.\.|\b(?i:etc|inc|ltd|jr|sr|[ap]\.m)\.|[{_STOPS}][\"'”’»)])$")
+_MAY_END = {"etc.", "inc.", "ltd.", "jr.", "sr.", "a.m.", "p.m."}
 _WORD = re.compile(r"[^\W_]")
 _PICTURE = re.compile(f"[{_EMOJI}]")
 
@@ -36,30 +37,29 @@ _PREDICATE = re.compile(
 def split(line: str) -> list[str]:
     """The sentences of one singly spaced line. An emoji after a full stop stays with its sentence."""
     sentences = []
-    start = 0
-    for ending in _ENDING.finditer(line):
-        end = ending.end()
-        if end == len(line):
-            break
+    start = end = 0
+    while (ending := _ENDING.search(line, end)) and (end := ending.end()) < len(line):
         word = line[line.rfind(" ", 0, ending.start()) + 1 : ending.end(1)]
-        if ending[2] or _ends_sentence(word, line[end : end + 2]):
-            sentences.append(line[start : end - 1])
-            start = end
+        if ending[2] or _ends_sentence(word, line[end + 1 : end + 3]):
+            sentences.append(line[start:end])
+            start = end + 1
     sentences.append(line[start:])
     return sentences
 
 
 def _ends_sentence(word: str, following: str) -> bool:
-    if _SOFT_STOP.search(word):
+    if word.endswith(("..", '"', "'", "”", "’", "»", ")")) or word.lower() in _MAY_END:
         return following[0] in '"“' or (following[0].isupper() and following not in ("I ", "I'", "I’"))
-    return not _ABBREVIATION.fullmatch(word.lstrip("(\"'“‘*_"))
+    return word[-1] != "." or not _ABBREVIATION.fullmatch(word.lstrip("(\"'“‘*_"))
 
 
 def mend(sentence: str) -> str:
     """The sentence without the mentions that only address someone, and with one GAP for every other hole."""
     tokens = sentence.split(" ")
-    if MENTION in sentence:
-        tokens = _without_last_address(_without_first_address(tokens))
+    if sentence[0] == MENTION:
+        tokens = _without_first_address(tokens)
+    if MENTION in sentence[1:]:
+        tokens = _without_last_address(tokens)
     mended: list[str] = []
     for token in tokens:
         if token[0] not in (GAP, MENTION):

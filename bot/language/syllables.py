@@ -12,11 +12,11 @@ from bot.language.tokens import CUSTOM_EMOJI, is_face
 _AS_SAID = {
     word: syllables
     for syllables, words in {
-        1: "our ours it'll",
+        1: "our ours am us fine learned cache",
         2: "every every's didn't isn't couldn't shouldn't wouldn't doesn't evening evenings business really being"
-        " interest interests maybe",
-        3: "everything everyone everywhere interesting basically",
-        4: "everybody",
+        " interest interests maybe trying current simpler tv ip ai ui os",
+        3: "everything everyone everywhere interesting basically probably normally",
+        4: "everybody additional",
     }.items()
     for word in words.split()
 }
@@ -24,9 +24,10 @@ _AS_SAID = {
 _CHAT = {
     word: syllables
     for syllables, words in {
-        1: "im ive id ill youre youve theyre theyve weve pls plz thx thnx ppl ur hm hmm mm shh psst pfft tho thru cuz lol yall meme memes",
-        2: "lmao rofl okay ok gonna wanna gotta kinda sorta dunno gimme lemme tryna prolly haha hehe",
-        3: "emoji emojis anime",
+        1: "im ive id ill youre youve theyre theyve weve pls plz thx thnx ppl ur hm hmm mm shh psst pfft tho thru cuz lol yall meme memes"
+        " thats theres heres wheres whos hes shes",
+        2: "lmao rofl okay ok gonna wanna gotta kinda sorta dunno gimme lemme tryna prolly haha hehe config",
+        3: "emoji emojis anime hahaha",
     }.items()
     for word in words.split()
 }
@@ -35,6 +36,7 @@ _UNSURE = re.compile(
     r"lol|lmao|rofl|etc|vs|btw|fyi|asap|faq|url|sql|gui|usr|aka|ie|eg|w|ps|ms|st|dr|jr|sr|lbs?|ft|mph|corp|inc|ltd"
     r"|jan|feb|aug|sept?|oct|nov|dec|ave|blvd|dept|gov|rep|sen|tues?|ii+|iv|vi|os|ui|ai|ide|ur|al|de|la|un|ca|co"
 )
+_UNSPOKEN = re.compile(rf"{CUSTOM_EMOJI}|</?[a-z]{{1,6}} ?/?>|</?3+(?!\d)|[$€£](?!\d)(?<!\d.)")
 _SIGNS = {"&": 1, "%": 2, "+": 1, "=": 2, "$": 2, "€": 2, "£": 1, "°": 2}
 _PIECE = re.compile(
     r"(?P<whole>\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.(?P<fraction>\d+))?(?P<suffix>(?:st|nd|rd|th|'?s)\b)?"
@@ -65,7 +67,7 @@ _LONGEST_WORD = 40
 
 def count(text: str) -> int:
     """The best estimate of the syllables in any text. Emoji and punctuation have none."""
-    text = unicodedata.normalize("NFKC", re.sub(CUSTOM_EMOJI, " ", text.replace("’", "'")))
+    text = unicodedata.normalize("NFKC", _UNSPOKEN.sub(" ", text.replace("’", "'")))
     text = " ".join(word for word in text.split() if not is_face(word))
     text = _CLOCK.sub(lambda time: f"{time[1]} oh {time[2]}" if time[2] else time[1], text)
     return sum(map(_count_piece, _PIECE.finditer(text)))
@@ -104,7 +106,8 @@ def _sure_word(typed: str) -> int | None:
     said = _AS_SAID.get(word) or _CHAT.get(word)
     if said:
         return said if said in counts else None
-    if len(counts) > 1:
+    # Readers hear "tired" and "entire" both ways, whichever one the dictionary lists.
+    if len(counts) > 1 or re.search("[iy]re(?:[sd]|ly)?$", word) and "AY" in "".join(sounds[0]):
         return None
     (syllables,) = counts
     # More syllables than the spelling has room for: an abbreviation, sure only if it is read letter by letter.
@@ -121,10 +124,10 @@ def _sure_unlisted(word: str) -> int | None:
     stem = word.removesuffix("'s")
     if stem != word and _sure_word(stem):
         return _derived(word)
+    # "Café" is "cafe", but "résumé" is not "resume", and "está" is not English at all.
     plain = _unaccented(word)
-    # "Café" is "cafe", but "résumé" is not "resume", and short accented words are seldom English.
-    if plain != word and len(word) > 3 and is_english(plain) and _sure_word(plain) == (syllables := _count_word(word)):
-        return syllables if not word.endswith("é") or pronunciations(plain)[0][-1][-1].isdigit() else None
+    if len(word) > 3 and re.fullmatch("[a-zéèêïçñ]+", word) and plain != word and is_english(plain):
+        return syllables if (syllables := _sure_word(plain)) == _count_word(word) else None
     return None
 
 
@@ -148,12 +151,9 @@ def _count_word(typed: str) -> int:
         return _count_foreign(typed)
     if len(word) > _LONGEST_WORD:
         return spelling.guess(word)
-    listed = _listed(word)
-    if typed.lower().endswith(("é", "és")) and not (
-        listed and pronunciations(word.rstrip("s"))[:1] and listed >= spelling.guess(word.rstrip("s")[:-1] + "o")
-    ):
-        return spelling.guess(word.rstrip("s")[:-1] + "o")
-    if listed:
+    if typed.lower().endswith(("é", "és")):  # never silent, as a final E would be
+        return spelling.guess(word.removesuffix("s")[:-1] + "ay")
+    if listed := _listed(word):
         return listed
     if len(parts := _CAMEL_PART.findall(typed)) > 1 and typed.isascii() and parts[-1] != "s":
         return sum(map(_count_word, parts))
@@ -169,7 +169,10 @@ def _listed(word: str) -> int | None:
     if said := _AS_SAID.get(word) or _CHAT.get(word):
         return said
     sounds = pronunciations(word[:-1] + "'t" if _BARE_CONTRACTION.match(word) else word)
-    return syllables_in(sounds[0]) if sounds else None
+    if not sounds:
+        return None
+    # "Rippling" is listed with and without a vowel before the L, and said without.
+    return min(map(syllables_in, sounds)) if word.endswith("ling") else syllables_in(sounds[0])
 
 
 def _derived(word: str) -> int | None:
