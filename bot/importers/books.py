@@ -6,9 +6,9 @@ from itertools import islice, takewhile
 
 _START = re.compile(r"\s*(\*{3} ?START OF (THE|THIS) PROJECT GUTENBERG|\*END\*.*SMALL PRINT)", re.IGNORECASE)
 _END = re.compile(r"\s*(\*{3} ?)?END OF (THE |THIS )?PROJECT GUTENBERG", re.IGNORECASE)
-_CREDIT = re.compile(
+_NOT_THE_WORK = re.compile(
     r"((This |An? )?(e-?(text|book)|file) (was )?(prepared|produced)|(Produced|Printed|Transcribed|Scanned) (by|from)"
-    r"|(Original )?Transcriber['’]?s?['’]? notes?|Copyright\b|.*(Project Gutenberg|Distributed Proofread))",
+    r"|(Original )?Transcriber['’]?s?['’]? notes?|(?-i:SCENE\b)|Copyright (©|\(c\)|\d)|.*(Project Gutenberg|Distributed Proofread))",
     re.IGNORECASE,
 )
 _NUMBERED = re.compile(
@@ -25,7 +25,7 @@ _NAME = r"(?:(?i:mrs?|ms|dr|st|rev)\. )?(?!(?i:mrs?|ms|dr|st|rev)\.)[^\W\d_a-z][
 _SPEAKER = re.compile(rf"_?({_NAME}(?: (?:and |of )?{_NAME}){{0,3}})(?:_? ?[\[(][^\])]*[\])][.:]?|_?[.:]_?) (?=\S)")
 # Left in, the engine would read these as Discord's emphasis, code, spoilers, quotes and headings.
 _MARKUP = re.compile(r"[_*|~\\]|^[>#\s]+")
-_SMALL_CAPITALS = re.compile(r"^(\W?[A-Z])([A-Z]+)(?=,? [a-z])")
+_SMALL_CAPITALS = re.compile(r"^(\W?[A-Z])([A-Z]+)(?=,? [A-Z]?[a-z])")
 _QUOTES = "\"'“‘„«—–-"
 
 
@@ -96,7 +96,7 @@ def _is_apparatus(paragraph: str, text: str) -> bool:
         or _is_italic(text)
         or is_numbered_heading(bare)
         or _COLUMNS.search(paragraph)
-        or _CREDIT.match(bare)
+        or _NOT_THE_WORK.match(bare)
         or _FOOTNOTE.match(text)
         or (paragraph.count("\n") > 1 and _is_contents(paragraph))
     )

@@ -26,7 +26,7 @@ def seconds(date: str, day_first: bool = False) -> float:
         try:
             moment = datetime.fromisoformat(date)
         except ValueError:
-            moment = parser.parse(date[:64], _FILLER, dayfirst=day_first and not date[:4].isdecimal())
+            moment = parser.parse(date[:64], default=_FILLER, dayfirst=day_first and not date[:4].isdecimal())
         return max(0, moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()) if moment.year > 1970 else 0
     except (ValueError, OverflowError):
         return 0

@@ -21,6 +21,8 @@ from bot.importers import limits
 _SAMPLE_BYTES = limits.MB
 _CHUNK_BYTES = 32 * 1024
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252", "cp1250", "cp1251", "cp932", "gb18030"]
+# With few accents to go on, code pages tie, and chat full of emoji looks like noise even in the right encoding.
+_HEAD_START = {"utf_8": 1.0, "cp1252": 0.02}
 _GZIP = b"\x1f\x8b"
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile)
 
@@ -66,7 +68,7 @@ class File:
             else:
                 return bytes(sample)
         except BadFile:
-            if not sample:  # Otherwise the reader meets the damage, after learning what precedes it.
+            if len(sample) < 64:  # Otherwise the reader meets the damage, after learning what precedes it.
                 raise
         ends = range(len(sample) // 4 * 4, 0, -4)  # A cut inside a character would rule out the right encoding.
         return bytes(sample[: next((end for end in ends if sample[end - 1] < 0x80), 0)])
@@ -76,7 +78,7 @@ class File:
         matches = charset_normalizer.from_bytes(
             self.sample, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
         )
-        match = matches.best()
+        match = min(matches, key=lambda each: each.chaos - _HEAD_START.get(each.encoding, 0), default=None)
         if match is None:
             raise UnknownFormat(self.name, "isn't text in an encoding that Renga knows; save it as UTF-8")
         return match.encoding

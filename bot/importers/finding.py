@@ -66,7 +66,7 @@ def _find(path: Path, archives: ExitStack, summary: Summary) -> Iterator[Found]:
 
 
 def _on_disk(path: Path) -> File:
-    return File(path.absolute(), path.stat().st_size, partial(path.open, "rb"))
+    return File(path.absolute(), path.stat().st_size, lambda: path.open("rb"))
 
 
 def _is_clutter(path: PurePath) -> bool:

@@ -1,6 +1,5 @@
 """The one way in, for `renga import` and for Discord's `import`."""
 
-import asyncio
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace

@@ -12,6 +12,8 @@ MAX_MEMBERS = 200_000
 MAX_RECORD_CHARS = 4_000_000
 """For one line of text, or one message of a JSON file with its embeds and reactions."""
 
+MAX_JSON_DEPTH = 100
+
 _ANY_RATIO_BELOW = 32 * MB
 
 TOO_BIG_UNPACKED = (

@@ -23,7 +23,7 @@ def ends_sentence(line: str) -> bool:
 def measure(sample: list[str]) -> Wrapping:
     lengths = sorted(len(line.rstrip()) for line in sample if line.strip()) or [0]
     gaps = sum(bool(line.strip()) and not following.strip() for line, following in pairwise(sample))
-    return Wrapping(width=lengths[len(lengths) * 9 // 10], spaced=0.05 < gaps / len(lengths) < 0.9)
+    return Wrapping(width=lengths[len(lengths) * 9 // 10], spaced=0.05 < gaps / len(lengths) < 0.9 and gaps > 1)
 
 
 def is_wrapped(sample: list[str]) -> bool:
@@ -65,4 +65,6 @@ def _parts(line: str, following: str, gap: bool, wrapping: Wrapping) -> bool:
     runs_on = not ended and following.lstrip()[0].islower()
     if wrapping.spaced:
         return gap and not (runs_on and fill > 0.9)
-    return fill < 0.95 if ended else fill < 0.6 and not runs_on
+    if ended:
+        return fill < 0.95 or (len(following) < wrapping.width / 2 and following.rstrip()[-1].isalnum())  # A heading.
+    return fill < 0.6 and not runs_on
