@@ -8,7 +8,8 @@ _START = re.compile(r"\s*(\*{3} ?START OF (THE|THIS) PROJECT GUTENBERG|\*END\*.*
 _END = re.compile(r"\s*(\*{3} ?)?END OF (THE |THIS )?PROJECT GUTENBERG", re.IGNORECASE)
 _NOT_THE_WORK = re.compile(
     r"((This |An? )?(e-?(text|book)|file) (was )?(prepared|produced)|(Produced|Printed|Transcribed|Scanned) (by|from)"
-    r"|(Original )?Transcriber['’]?s?['’]? notes?|(?-i:SCENE\b)|Copyright (©|\(c\)|\d)|.*(Project Gutenberg|Distributed Proofread))",
+    r"|(Original )?Transcriber['’]?s?['’]? notes?"
+    r"|(?-i:SCENE\b)|Copyright (©|\(c\)|\d)|.*(Project Gutenberg|Distributed Proofread))",
     re.IGNORECASE,
 )
 _NUMBERED = re.compile(

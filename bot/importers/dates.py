@@ -7,7 +7,9 @@ from functools import lru_cache
 
 from dateutil import parser
 
-_DAY_FIRST = re.compile(r"\b(?:(?:1[3-9]|2\d|3[01])[/-]\d\d?[/-]|\d\d?\.\d\d?\.)(?:\d\d){1,2},? \d\d?[:.]\d\d")
+_DAY_FIRST = re.compile(
+    r'(?m)(?:^|[,;\t|"])(?:(?:1[3-9]|2\d|3[01])[/-]\d\d?[/-]|\d\d?\.\d\d?\.)(?:\d\d){1,2},? \d\d?[:.]\d\d'
+)
 _UNIX = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
 _FILLER = datetime(1970, 1, 1)  # dateutil would fill in today, and the message would be a new one tomorrow.
 

@@ -1,5 +1,7 @@
 """Discord's IDs, and IDs for messages that have none."""
 
+from unicodedata import normalize
+
 from xxhash import xxh3_64_intdigest
 
 _SHORT = 16
@@ -8,7 +10,7 @@ _REMEMBERED = 500_000
 
 def snowflake(value: object) -> int:
     """The value as a Discord ID, or 0 if it doesn't look like one."""
-    digits = str(value).strip().lstrip("'")  # The apostrophe is how a spreadsheet is told to keep every digit.
+    digits = str(value).strip().lstrip("'").removesuffix(".0")  # Spreadsheets add either.
     if 17 <= len(digits) <= 19 and digits.isdecimal() and 10**16 <= int(digits) < 2**63:
         return int(digits)
     return 0
@@ -16,7 +18,7 @@ def snowflake(value: object) -> int:
 
 def digest(key: str) -> int:
     """A negative number that fits a signed 64-bit column."""
-    return ~(xxh3_64_intdigest(key.encode()) >> 1)
+    return ~(xxh3_64_intdigest(normalize("NFC", key).encode()) >> 1)
 
 
 class Fingerprints:

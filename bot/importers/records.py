@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from bot.engine.message import Message
 from bot.importers import dates
@@ -80,7 +81,7 @@ def read_records(
     layout_of = lru_cache(maxsize=64)(_layout)
     make: Callable[[tuple[Any, ...]], Message] = partial(tuple.__new__, Message)
     fingerprint = Fingerprints().next
-    day_first = dates.day_comes_first(reading.file.head) if reading.file.head.lstrip()[:1] not in "[{" else False
+    day_first = cache(lambda: dates.day_comes_first(reading.file.head))
     bots, noted, number = reading.destination.bots, False, 0
     try:
         for number, record in records:  # noqa: B007 (the handler below reports it)
@@ -97,7 +98,7 @@ def read_records(
             sent, bot = 0, False
             if more:
                 member, guild, own_id = record.get(more.author_id), record.get(more.guild), record.get(more.id)
-                sent = int(dates.seconds(str(record[more.date] or "").strip(), day_first)) if more.date else 0
+                sent = int(dates.seconds(str(record[more.date] or "").strip(), day_first())) if more.date else 0
                 bot = str(record.get(more.bot)).strip().lower() in ("true", "1", "yes")
             if type(author) is dict:  # As Discord's API writes it.
                 member, bot = author.get("id"), bot or bool(author.get("bot") or author.get("isBot"))
@@ -147,7 +148,7 @@ def _discord_id(value: object) -> int:
 
 
 def _author(reading: Reading, author: object, member: object) -> _Author:
-    name = " ".join(_text(author).split())
+    name = normalize("NFC", " ".join(_text(author).split()))
     if member_id := _discord_id(member) or snowflake(name):
         name = "" if snowflake(name) else name
         return _Author(member_id, name, False, str(member_id))
