@@ -1,12 +1,17 @@
 """The one way in, for `renga import` and for Discord's `import`."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+import asyncio
+from collections.abc import Callable, Generator, Iterable
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from bot.engine.admission import MOST_MESSAGES, Outcome
+from bot.engine.engine import Engine
 from bot.engine.message import Message
+from bot.engine.scene import LECTURE
+from bot.errors import UserError
 from bot.importers.destination import Destination
 from bot.importers.files import BadFile, UnknownFormat
 from bot.importers.finding import find
@@ -19,9 +24,35 @@ OnProgress = Callable[[int, int], object]
 """Takes the bytes read so far, and the bytes in all."""
 
 
+async def import_paths(
+    engine: Engine,
+    paths: Iterable[Path],
+    destination: Destination,
+    on_progress: OnProgress = lambda *_: None,
+    *,
+    batch_size: int = MOST_MESSAGES,
+) -> Summary:
+    """Learn files, folders and archives. `on_progress` is called on the event loop, and often.
+
+    A path that can't be opened raises UserError before anything is learned. Later faults are in `Summary.problems`.
+    """
+    if destination.author.casefold() == LECTURE.name:
+        raise UserError(f"The style {LECTURE.name} is built in; choose another name.")
+    summary, loop = Summary(), asyncio.get_running_loop()
+
+    def report(done: int, total: int) -> None:
+        loop.call_soon_threadsafe(on_progress, done, total)
+
+    with closing(read_paths(paths, destination, summary, report)) as messages:
+        outcomes = await engine.learner.learn_all(destination.guild, messages, batch_size=batch_size)
+    summary.learned = outcomes.pop(Outcome.LEARNED, 0)
+    summary.skipped += outcomes
+    return summary
+
+
 def read_paths(
     paths: Iterable[Path], destination: Destination, summary: Summary, on_progress: OnProgress = lambda *_: None
-) -> Iterator[Message]:
+) -> Generator[Message, None, None]:
     """The messages of every file. A file's fault goes into the summary and ends that file only."""
     with ExitStack() as archives:
         files = find(paths, archives, summary)

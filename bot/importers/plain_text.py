@@ -33,7 +33,7 @@ def _note(reading: Reading, channel: int) -> str:
     if not destination.author:
         return f"Plain text joined the server's own voice; {destination.how_to_name} makes it a style instead. {NO_IDS}"
     if destination.guild == LOCAL_GUILD:
-        return f"It is in the style {destination.author}."
+        return f"The text went to the style {destination.author}."
     who = "The whole server" if channel == EVERYWHERE else "Those who can read that channel"
     return f"{who} can use the style {destination.author}."
 

@@ -108,7 +108,7 @@ def read_records(
                 channel, source, channel_key = place_of(channel, guild)
             except TypeError:
                 raise _Unfit("has a list or an object for its author or channel; give a name or an ID") from None
-            if type(channel) is str:
+            if isinstance(channel, str):
                 reading.skip(channel)
                 continue
             if bot or author_id in bots:
@@ -121,6 +121,8 @@ def read_records(
             if not noted and not (author_id and id_ > 0):
                 reading.summary.note(NO_IDS)
                 noted = True
+            if not source and id_ < 0:
+                source = channel  # So that a period already learned from that channel isn't counted again.
             yield make((id_, text, author_id, name, "", channel, source, sent, 0, book))
     except _Unfit as unfit:
         raise reading.fault(f"{unit} {number:,} {unfit}") from None
