@@ -1,0 +1,84 @@
+"""The `renga` command, and the one place where the terminal's errors are shown."""
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+from bot.cli import options
+from bot.errors import UserError
+
+# Each command, and the module of bot.cli that holds it. A module is imported only when it is needed.
+_COMMANDS = {
+    "run": "running",
+    "chat": "chatting",
+    "import": "importing",
+    "say": "speaking",
+    "haiku": "speaking",
+    "letters": "exploring",
+    "syllables": "speaking",
+    "next": "exploring",
+    "matrix": "exploring",
+    "ngrams": "exploring",
+    "style": "exploring",
+    "stats": "speaking",
+    "forget": "keeping",
+    "check": "keeping",
+    "backup": "keeping",
+    "doctor": "hosting",
+    "copy-to": "hosting",
+}
+
+
+class _Renga(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        members = vars(import_module(f"bot.cli.{_COMMANDS[cmd_name]}")).values()
+        return next(one for one in members if isinstance(one, click.Command) and one.name == cmd_name)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except Exception as error:
+            from storage.database import StorageError
+
+            if not isinstance(error, UserError | StorageError):
+                raise
+            options.note(str(error))
+            ctx.exit(1)
+
+
+@click.group(cls=_Renga, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="renga-bot")
+@options.shared_options
+@click.pass_context
+def renga(context: click.Context) -> None:
+    """A Discord bot that learns how a server talks and talks back.
+
+    With no command: runs the bot if there is a token, and opens the terminal chat if there is none.
+    """
+    if context.invoked_subcommand:
+        return
+    name = "run" if options.config().token.get_secret_value() else "chat"
+    if name == "chat":
+        options.note(
+            "To run on Discord, make a bot at https://discord.com/developers/applications and put its token in "
+            "DISCORD_TOKEN.\nUntil then, here is the same bot in your terminal.\n"
+        )
+    command = renga.get_command(context, name)
+    assert command
+    context.invoke(command)
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # whatever the locale
+    # The database's threads give up the GIL at every step, and by default wait 5 ms to get it back.
+    sys.setswitchinterval(0.0002)
+    renga(prog_name="renga")

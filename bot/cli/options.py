@@ -1,0 +1,91 @@
+"""Options and output that the terminal's commands share. Heavy modules are imported only when a command runs."""
+
+import json
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from bot.config import Config
+    from bot.engine.engine import Engine
+    from bot.engine.scene import Scene
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
+    if value is not None and value is not False:
+        context.meta[f"renga.{option.name}"] = value
+
+
+def _shared(name: str) -> Any:
+    return click.get_current_context().meta.get(f"renga.{name}")
+
+
+def shared_options(command: F) -> F:
+    """`--config`, `--guild`, `--random-seed` and `--json`, before or after the command's name."""
+    options: list[tuple[str, dict[str, Any]]] = [
+        ("--json", {"is_flag": True, "help": "Print one JSON object a line."}),
+        ("--random-seed", {"type": int, "metavar": "N", "help": "Repeat a result."}),
+        ("--guild", {"type": click.IntRange(0, 2**63 - 1), "metavar": "ID", "help": "A Discord server's data."}),
+        ("--config", {"type": click.Path(dir_okay=False, path_type=Path), "help": "In place of ./config.toml."}),
+    ]  # fmt: skip
+    for flag, settings in options:
+        command = click.option(flag, expose_value=False, callback=_remember, **settings)(command)
+    return command
+
+
+as_option = click.option("--as", "who", metavar="WHO", help="A member, a named style, or a blend such as wilde+sam.")
+
+
+def config() -> "Config":
+    from bot.config import load_config
+
+    return load_config(_shared("config"))
+
+
+def guild() -> int:
+    from bot.engine.message import LOCAL_GUILD
+
+    return int(_shared("guild") or LOCAL_GUILD)
+
+
+def random_seed() -> int | None:
+    seed: int | None = _shared("random_seed")
+    return seed
+
+
+def scene() -> "Scene":
+    """The operator holds the database, so the terminal hears every channel."""
+    from bot.engine.scene import Scene
+
+    return Scene(guild=guild(), audience=None)
+
+
+def with_engine(job: Callable[["Engine"], Awaitable[T]]) -> T:
+    """Run a job on the configured database."""
+    import asyncio
+
+    from bot.engine.engine import open_engine
+
+    async def run() -> T:
+        async with open_engine(config().database, random_seed=random_seed()) as engine:
+            return await job(engine)
+
+    return asyncio.run(run())
+
+
+def wants_json() -> bool:
+    return bool(_shared("json"))
+
+
+def emit(text: str, /, **fields: object) -> None:
+    """One result: the text, or with `--json` the fields."""
+    click.echo(json.dumps(fields, ensure_ascii=False) if wants_json() else text)
+
+
+def note(text: str) -> None:
+    click.echo(text, err=True)

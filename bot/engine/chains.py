@@ -1,0 +1,91 @@
+"""The transition table as chains, read through the cache within one snapshot."""
+
+from array import array
+from functools import cached_property, lru_cache
+
+from bot.engine.cache import ENTRY_BYTES, ROW_BYTES, WORD_BYTES, Cache, GuildCache, View
+from bot.engine.scene import LECTURE, Scene, Style
+from bot.language.blocklist import Blocklist
+from bot.language.chain import EDGE, Chain, Row, Word
+from bot.language.lecture import Lecture
+from storage import chains
+from storage.database import Snapshot
+
+_TOO_COMMON_TO_SCAN = 4_000
+_LIKELY_WAYS = 48
+
+
+@lru_cache(maxsize=256)
+def _blocklist(entries: tuple[tuple[str, int], ...]) -> Blocklist:
+    return Blocklist([phrase for phrase, on in entries if on], [phrase for phrase, on in entries if not on])
+
+
+class Reading:
+    """What one reply may read: a guild at one revision, less the channels hidden from its audience."""
+
+    def __init__(self, snapshot: Snapshot, scene: Scene, cache: Cache) -> None:
+        self.snapshot, self.guild = snapshot, scene.guild
+        self.revision, self.server = chains.revision(snapshot, scene.guild)
+        channels = scene.channels
+        self.hidden = () if channels is None else chains.hidden_channels(snapshot, scene.guild, channels)
+        self.cache: GuildCache = cache.at(scene.guild, self.revision)
+
+    @cached_property
+    def blocklist(self) -> Blocklist:
+        return _blocklist(chains.blocks(self.snapshot, self.guild))
+
+    def chain(self, style: Style | None = None) -> Chain:
+        """A style's chain, or the server's."""
+        return Lecture() if style == LECTURE else _TableChain(self, style.id if style else self.server)
+
+
+class _TableChain:
+    def __init__(self, reading: Reading, style: int) -> None:
+        self._guild, self._snapshot, self._cache = reading.guild, reading.snapshot, reading.cache
+        self._style, self._hidden = style, reading.hidden
+        view = reading.cache.views.setdefault(style, {}).setdefault(reading.hidden, View())
+        self._after, self._before, self._words = view.after, view.before, reading.cache.words
+
+    @cached_property
+    def size(self) -> int:
+        return chains.size(self._snapshot, self._style, self._hidden) if self._style else 0
+
+    def after(self, previous: int | None, word: int) -> Row:
+        row = self._after.get((previous, word))
+        if row is None:
+            found = chains.after(self._snapshot, self._style, self._hidden, word=word, previous=previous)
+            row = self._after[previous, word] = self._kept(found)
+        return row
+
+    def before(self, word: int, following: int | None) -> Row:
+        row = self._before.get((word, following))
+        if row is None:
+            among: list[int] = []
+            if following is not None and self._too_common(word):
+                among = [EDGE, *self.before(word, None).commonest(_LIKELY_WAYS)]
+            found = chains.before(
+                self._snapshot, self._style, self._hidden, word=word, following=following, among=among
+            )
+            row = self._before[word, following] = self._kept(found)
+        return row
+
+    def word(self, word: int) -> Word:
+        found = self._words.get(word)
+        if found is None:
+            found = self._words[word] = Word(*chains.word(self._snapshot, word))
+            self._cache.bytes += WORD_BYTES
+        return found
+
+    def spellings(self, folded: str) -> list[int]:
+        found = self._cache.spellings.get(folded)
+        if found is None:
+            found = self._cache.spellings[folded] = chains.spellings(self._snapshot, self._guild, folded)
+            self._cache.bytes += WORD_BYTES + ENTRY_BYTES * len(found)
+        return found
+
+    def _too_common(self, word: int) -> bool:
+        return self.word(word).count > _TOO_COMMON_TO_SCAN and self.before(word, None).total > _TOO_COMMON_TO_SCAN
+
+    def _kept(self, triples: "array[int]") -> Row:
+        self._cache.bytes += ROW_BYTES + ENTRY_BYTES * len(triples) // 3
+        return Row(triples)

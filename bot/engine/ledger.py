@@ -1,0 +1,111 @@
+"""The one path by which counts change. Unlearning is learning with a minus."""
+
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from itertools import repeat
+
+import numpy as np
+
+from bot.engine.cache import Cache, Patch
+from bot.language.counting import Integers, Tokens, count_transitions, tokenize
+from storage import counts, messages, styles
+from storage.database import Database, Session
+from storage.messages import Stored
+
+
+@dataclass
+class Ledger:
+    """One transaction on one guild. Anything else written through `transaction` commits with the counts."""
+
+    transaction: Session
+    guild: int
+    revision: int
+    cache: Cache
+    server: int = 0
+    """The server's own style, once `identify` has run."""
+
+    async def identify(self, authors: Sequence[tuple[int, str, str, str, int]] = ()) -> dict[tuple[int, str], int]:
+        """Styles for (member, label, name, handle, when it had that name), by member and label."""
+        rows = [
+            (self.guild, member, label, name, name.casefold(), handle.casefold(), at)
+            for member, label, name, handle, at in [(*styles.SERVER, "", "", 0), *authors]
+        ]
+        found = await styles.register(self.transaction, rows)
+        self.server = found[styles.SERVER]
+        return found
+
+    async def add(
+        self, added: Sequence[Stored], tokens: Tokens | None = None, meanwhile: Callable[[], object] = tuple
+    ) -> None:
+        """Store and count messages. `meanwhile` is called when only the database has work left."""
+        rows, tallies, _ = await self._count(added, tokens, sign=1)
+        meanwhile()
+        await messages.insert(self.transaction, added)
+        await counts.add_transitions(self.transaction, rows)
+        await counts.add_tallies(self.transaction, tallies)
+
+    async def remove(self, removed: Sequence[Stored]) -> None:
+        """Leave the counts as if these stored messages had never been seen."""
+        if not removed:
+            return
+        rows, tallies, words = await self._count(removed, None, sign=-1)
+        await messages.delete(self.transaction, self.guild, [message.key for message in removed])
+        await counts.add_transitions(self.transaction, rows)
+        await counts.add_tallies(self.transaction, tallies)
+        await counts.drop_zeros(self.transaction, transitions=rows, words=words, styles=tallies[:, 0].tolist())
+        await styles.drop_unused(self.transaction, list({message.style for message in removed}))
+
+    async def _count(
+        self, batch: Sequence[Stored], tokens: Tokens | None, *, sign: int
+    ) -> tuple[Integers, Integers, list[int]]:
+        """Write the words, and return the changes to transitions and tallies, with the words' IDs."""
+        batch = [message for message in batch if message.text]
+        if not batch:
+            return np.empty((0, 7), np.int64), np.empty((0, 4), np.int64), []
+        if not self.server:
+            await self.identify()
+        tokens = tokens or tokenize([message.text for message in batch])
+        changes = [sign * count for count in tokens.counts]
+        ids = await counts.add_words(
+            self.transaction, list(zip(repeat(self.guild), tokens.words, tokens.folded, changes))
+        )
+        word_ids = list(map(ids.__getitem__, tokens.words))
+        style = np.array([message.style for message in batch])
+        channel = np.array([message.channel for message in batch])
+        voiced = (style != self.server) & ~np.array([message.book for message in batch], bool)
+        rows = count_transitions(tokens, word_ids, styles=style, channels=channel, voiced=voiced, server=self.server)
+        rows[:, 5:] *= sign
+        if self.cache.wants(self.guild):
+            self.cache.expect(
+                self.guild, Patch(self.revision, rows, list(zip(word_ids, tokens.folded, changes, strict=True)))
+            )
+        own = np.stack([style, channel, np.ones_like(style), np.bincount(tokens.message, minlength=len(batch))], 1)
+        tallies = _summed(np.concatenate([own, _for(self.server, own[voiced]), _for(counts.EVERYTHING, own)]))
+        tallies[:, 2:] *= sign
+        return rows, tallies, word_ids
+
+
+def _for(style: int, tallies: Integers) -> Integers:
+    tallies = tallies.copy()
+    tallies[:, 0] = style
+    return tallies
+
+
+def _summed(tallies: Integers) -> Integers:
+    """One row for each style and channel."""
+    tallies = tallies[np.lexsort((tallies[:, 1], tallies[:, 0]))]
+    starts = np.flatnonzero(np.diff(tallies[:, :2], axis=0, prepend=-1).any(axis=1))
+    return np.hstack([tallies[starts, :2], np.add.reduceat(tallies[:, 2:], starts)])
+
+
+@asynccontextmanager
+async def open_ledger(database: Database, cache: Cache, guild: int) -> AsyncIterator[Ledger]:
+    try:
+        async with database.transaction() as transaction:
+            revision = await counts.begin_revision(transaction, guild)
+            cache.expect(guild, Patch(revision, np.empty((0, 7), np.int64), []))  # even if no count changes
+            yield Ledger(transaction, guild, revision, cache)
+    except BaseException:
+        cache.drop(guild)  # it holds patches for a revision that never was
+        raise

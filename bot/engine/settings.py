@@ -1,0 +1,120 @@
+"""What admins can set. One declaration each drives validation, help and the docs."""
+
+import asyncio
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from bot.errors import UserError
+from storage import settings as stored
+from storage.database import Database
+
+T = TypeVar("T")
+
+_FRESH_FOR = 10.0  # seconds until another process's change is seen
+_MOST_GUILDS = 20_000
+
+
+@dataclass(frozen=True)
+class Setting(Generic[T]):
+    name: str
+    default: str
+    parse: Callable[[str], T]
+    """Raises ValueError or KeyError for what `accepts` doesn't describe."""
+    accepts: str
+    help: str
+    per_channel: bool = False
+    """A channel's own value overrides the server's."""
+
+
+def _prefix(text: str) -> str:
+    if not 1 <= len(text) <= 5 or any(c.isspace() or c in "`@#<\\" for c in text) or text[-1].isalnum() or text == "/":
+        raise ValueError(text)
+    return text
+
+
+def _days(text: str) -> int:
+    if text.lower() == "forever":
+        return 0
+    if not 1 <= (days := int(text.lower().removesuffix("s").removesuffix("day").removesuffix("d"))) <= 36_500:
+        raise ValueError(text)
+    return days
+
+
+def _one_of(**values: T) -> Callable[[str], T]:
+    return lambda text: values[text.lower().replace("-", "")]
+
+
+def _switch(name: str, default: str, help: str) -> Setting[bool]:
+    parse = _one_of(on=True, yes=True, true=True, off=False, no=False, false=False)
+    return Setting(name, default, parse, "on or off", help, per_channel=True)
+
+
+PREFIX = Setting("prefix", "!", _prefix, "up to 5 characters, ending in a symbol", "What typed commands start with.")
+COMMANDS = _switch("commands", "on", "Whether members can use commands in a channel.")
+IMITATION = Setting(
+    "imitation",
+    "everyone",
+    _one_of(everyone="everyone", optin="opt-in", nobody="nobody"),
+    "everyone, opt-in or nobody",
+    "Which members may be imitated: all who haven't declined, those who opted in, or none.",
+)
+RETENTION = Setting("retention", "forever", _days, "a number of days, or forever", "How long messages are kept.")
+SHARED = _switch("shared", "off", "Declares a channel's words fit for the whole server, age limits aside.")
+CHATTER = _switch("chatter", "off", "Joins in the talk in a channel now and then.")
+SPOTTING = _switch("spotting", "off", "Sets a message as a haiku when it happens to be one.")
+
+SETTINGS: dict[str, Setting[Any]] = {
+    s.name: s for s in (PREFIX, COMMANDS, IMITATION, RETENTION, SHARED, CHATTER, SPOTTING)
+}
+
+LISTENING = _switch("listening", "off", "Whether messages are learned. `listen` and `unlisten` set it.")
+
+
+@dataclass(frozen=True)
+class GuildSettings:
+    values: Mapping[tuple[str, int], str]
+
+    def text(self, setting: Setting[T], channel: int = 0) -> str:
+        return self.values.get((setting.name, channel)) or self.values.get((setting.name, 0), setting.default)
+
+    def get(self, setting: Setting[T], channel: int = 0) -> T:
+        """For a thread, pass its parent."""
+        return setting.parse(self.text(setting, channel))
+
+    def by_channel(self, setting: Setting[T]) -> dict[int, T]:
+        """The channels that have a value of their own."""
+        return {c: setting.parse(text) for (name, c), text in self.values.items() if name == setting.name and c}
+
+
+class Settings:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._loaded: dict[int, tuple[float, asyncio.Task[dict[tuple[str, int], str]]]] = {}
+
+    async def of(self, guild: int) -> GuildSettings:
+        """Callers that wait share one read, and go on in the order in which they came."""
+        now = time.monotonic()
+        expires, loading = self._loaded.get(guild, (0, None))
+        if loading is None or (loading.done() and (now > expires or loading.cancelled() or loading.exception())):
+            if len(self._loaded) >= _MOST_GUILDS:
+                self._loaded.clear()
+            loading = asyncio.create_task(stored.load(self._database.reader, guild))
+            self._loaded[guild] = now + _FRESH_FOR, loading
+        return GuildSettings(await asyncio.shield(loading))
+
+    async def set(self, guild: int, setting: Setting[T], text: str, *, channel: int = 0) -> None:
+        """Without a channel, this sets the whole server and clears each channel's own value."""
+        try:
+            setting.parse(text)
+        except (ValueError, KeyError):
+            raise UserError(f"The setting {setting.name} takes {setting.accepts}.") from None
+        async with self._database.transaction() as transaction:
+            if not channel:
+                await stored.clear(transaction, guild, name=setting.name)
+            await stored.save(transaction, guild, channel=channel, name=setting.name, value=text)
+        self.reload(guild)
+
+    def reload(self, guild: int) -> None:
+        self._loaded.pop(guild, None)

@@ -1,0 +1,160 @@
+"""Sentences and haiku for a scene: the audience, the blocklist and the last look at what goes out."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from random import Random
+from typing import Literal, TypeVar
+
+from bot.engine.cache import Cache
+from bot.engine.chains import Reading
+from bot.engine.learning import Learner
+from bot.engine.scene import LECTURE, Scene, Style, Voice
+from bot.errors import UserError
+from bot.language import plain
+from bot.language.chain import EDGE, Chain
+from bot.language.cleaning import words_of
+from bot.language.haiku import write_haiku
+from bot.language.rendering import is_safe
+from bot.language.saying import write_sentence
+from bot.language.tokens import fold, join
+from bot.language.writing import Brief, Draft
+from storage import chains
+from storage.database import Database
+
+T = TypeVar("T")
+
+USUAL_WORDS = 17
+MOST_WORDS = 100
+_MOST_CHARACTERS = 1_500  # leaves room in a Discord message for escapes and a label
+_PLAIN_TRIES = 300
+
+
+class NothingLearned(UserError):
+    """The front end adds how to teach it."""
+
+    def __init__(self) -> None:
+        super().__init__("I haven't learned anything that I can use here yet.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Speech:
+    text: str
+    """A haiku's lines are joined by newlines. Not yet escaped for Discord."""
+    voice: Voice
+    """Whose it is, for the label. Where a server has only a book, that book's, even if none was asked for."""
+    note: str = ""
+
+
+class Speaker:
+    def __init__(self, database: Database, cache: Cache, learner: Learner, random: Random) -> None:
+        self._database, self._cache, self._learner, self.random = database, cache, learner, random
+        self._thread = ThreadPoolExecutor(1, "speaker")  # one, so that the cache needs no locks
+        self._lately: deque[int] = deque(maxlen=512)  # hashes of channel and text
+
+    async def read(self, scene: Scene, job: Callable[[Reading], T]) -> T:
+        """Run a job on all that the scene may hear, off the event loop. Every reply queues here, so keep it short."""
+
+        def run() -> T:
+            try:
+                with self._database.snapshot() as snapshot:
+                    return job(Reading(snapshot, scene, self._cache))
+            finally:
+                self._cache.trim()
+
+        await self._learner.settle(scene.guild)
+        return await asyncio.get_running_loop().run_in_executor(self._thread, run)
+
+    async def say(
+        self,
+        scene: Scene,
+        voice: Voice = (),
+        seed: str = "",
+        *,
+        least: int = 1,
+        most: int = USUAL_WORDS,
+        mode: Literal["best", "plain"] = "best",
+        about: Sequence[str] = (),
+    ) -> Speech:
+        """One sentence that holds the seed. `about` is recent talk, newest first, whose telling words are favoured."""
+        if not 1 <= least <= most <= MOST_WORDS:
+            raise UserError(f"A sentence can have from 1 to {MOST_WORDS} words, the least no more than the most.")
+
+        def write(brief: Brief) -> Draft:
+            if len(brief.seed) > most:
+                raise UserError(f"That seed is longer than the {most} words of the sentence; shorten it.")
+            if mode == "plain" or voice == (LECTURE,):  # the lecture's chain has no ends for ranking to judge
+                return _walk_plainly(brief, least=least, most=most)
+            return write_sentence(brief, least=least, most=most)
+
+        return await self._speak(scene, voice, seed, about, write)
+
+    async def haiku(
+        self, scene: Scene, voice: Voice = (), seed: str = "", *, form: Literal["syllables", "words"] = "syllables"
+    ) -> Speech:
+        """Three lines of 5, 7 and 5 that hold the seed."""
+        return await self._speak(scene, voice, seed, (), lambda brief: write_haiku(brief, by_words=form == "words"))
+
+    def brief(self, reading: Reading, voice: Voice, seed: str = "", about: Sequence[str] = ()) -> Brief:
+        """What a writer needs, after checking that the voice has something to say and knows the seed."""
+        styles = [reading.chain(style) for style in voice] or [reading.chain()]
+        if not all(chain.after(EDGE, EDGE).total or chain.size for chain in styles):
+            raise NothingLearned
+        blocklist = reading.blocklist
+        return Brief(
+            voice=styles,
+            grammar=styles[0] if voice in ((), (LECTURE,)) else reading.chain(),
+            seed=_known_seed(styles, seed, blocklist.blocks, imitating=bool(voice)),
+            about=[[fold(word) for word in words_of(text)] for text in about],
+            allows=lambda text: len(text) <= _MOST_CHARACTERS and not blocklist.blocks(text) and is_safe(text),
+            random=self.random,
+        )
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+
+    async def _speak(
+        self, scene: Scene, voice: Voice, seed: str, about: Sequence[str], write: Callable[[Brief], Draft]
+    ) -> Speech:
+        def job(reading: Reading) -> Speech:
+            chosen = voice or default_voice(reading)
+            brief = self.brief(reading, chosen, seed, about)
+            brief.said_lately = lambda text: hash((scene.guild, scene.channel, text)) in self._lately
+            draft = write(brief)
+            self._lately.append(hash((scene.guild, scene.channel, draft.text)))
+            return Speech(text=draft.text, voice=chosen, note=draft.note)
+
+        return await self.read(scene, job)
+
+
+def default_voice(reading: Reading) -> Voice:
+    """The server's own; or, until it has one, the largest book's."""
+    server = reading.chain()
+    if server.after(EDGE, EDGE).total or server.size:
+        return ()
+    book = chains.largest_named_style(reading.snapshot, reading.guild, reading.hidden)
+    return (Style(id=book[0], name=book[1]),) if book else ()
+
+
+def _known_seed(voice: Sequence[Chain], seed: str, blocks: Callable[[str], bool], *, imitating: bool) -> list[str]:
+    """The seed's folded words. An error never repeats them, or the bot could be made to say anything."""
+    if not seed.strip():
+        return []
+    words = [fold(word) for word in words_of(seed[: 50 * MOST_WORDS])]
+    if not words or blocks(seed) or not is_safe(seed):
+        raise UserError("I don't say that here. Try another seed.")
+    for place, word in enumerate(words, 1):
+        if not any(chain.before(one, None).total for chain in voice for one in chain.spellings(word)):
+            which = "that word" if len(words) == 1 else f"word {place} of your seed"
+            raise UserError(f"I haven't seen {which} {'in that style' if imitating else 'here'} yet. Try another.")
+    return words
+
+
+def _walk_plainly(brief: Brief, *, least: int, most: int) -> Draft:
+    for _ in range(_PLAIN_TRIES):
+        words = plain.walk(brief.voice, brief.seed, most=most, random=brief.random)
+        if len(words) >= least and brief.allows(text := join(words)):
+            return Draft(text)
+    raise UserError("The plain chain found no sentence like that. Try another seed, or fewer words.")

@@ -1,0 +1,98 @@
+"""From what someone typed after `as:` to styles that the scene may hear and that may be imitated."""
+
+import re
+
+from bot.engine.learning import Learner
+from bot.engine.scene import LECTURE, Scene, Style, Voice
+from bot.engine.settings import IMITATION, Settings
+from bot.errors import UserError
+from bot.language.rendering import is_safe
+from storage import styles
+from storage.database import Database
+from storage.erasures import Choice
+from storage.styles import Found
+
+MOST_BLENDED = 4
+_MEMBER = re.compile(r"<@!?([0-9]{1,19})>|([0-9]{15,19})")
+
+
+class AmbiguousName(UserError):
+    """Several authors answer to a name. A front end that knows who has left may be able to choose."""
+
+    def __init__(self, candidates: list[Style]) -> None:
+        self.candidates = candidates
+        ways = [style.handle or str(style.member or f"={style.name}") for style in candidates[:5]]
+        listed = " or ".join(f"as:{way}" for way in ways if is_safe(way))
+        super().__init__(f"More than one author has that name. Which one? Mention them, or use {listed}.")
+
+
+def _may_imitate(found: Found, policy: str) -> bool:
+    if not found.member:
+        return True
+    return policy != "nobody" and (found.choice == Choice.OPTED_IN or (found.choice is None and policy == "everyone"))
+
+
+def _style(found: Found) -> Style:
+    name = found.name or found.handle or "a member"
+    return Style(id=found.id, name=name, member=found.member, handle=found.handle, messages=found.messages)
+
+
+class Voices:
+    def __init__(self, database: Database, learner: Learner, settings: Settings) -> None:
+        self._database, self._learner, self._settings = database, learner, settings
+
+    async def resolve(self, scene: Scene, who: str | None) -> Voice:
+        """`who` is a name, a username, a mention, an ID, `me`, `=name` for a named style, or a blend with `+`."""
+        who = "".join(filter(str.isprintable, who or "")).strip()
+        if not who:
+            return ()
+        await self._learner.settle(scene.guild)
+        whole = "+" in who and await self._matches(scene, who)  # such as "c++fan"
+        names = [who] if whole else [name.strip() for name in who.split("+") if name.strip()] or [who]
+        if len(names) > MOST_BLENDED:
+            raise UserError(f"A blend takes up to {MOST_BLENDED} styles.")
+        voice = tuple(dict.fromkeys([await self._one(scene, name) for name in names]))
+        if LECTURE in voice and len(voice) > 1:
+            raise UserError("The lecture style has its own nine words and can't be blended; use it alone.")
+        return voice
+
+    async def on_offer(self, scene: Scene, text: str = "", *, limit: int = 25) -> list[Style]:
+        """The styles whose name contains some text, largest first."""
+        await self._learner.settle(scene.guild)
+        text = "".join(filter(str.isprintable, text)).casefold().strip()
+        policy = (await self._settings.of(scene.guild)).get(IMITATION)
+        found = await styles.containing(
+            self._database.reader, scene.guild, scene.channels, folded=text, limit=limit * 20
+        )
+        built_in = [LECTURE] if text in LECTURE.name else []
+        return [_style(one) for one in found if _may_imitate(one, policy)][: limit - len(built_in)] + built_in
+
+    async def _matches(self, scene: Scene, name: str) -> list[Found]:
+        member, folded = 0, " ".join(name.removeprefix("@").removeprefix("=").casefold().split())
+        if folded == "me" and scene.asker and name[0] != "=":
+            member, folded = scene.asker, ""
+        elif match := _MEMBER.fullmatch(name):
+            member = min(int(match[1] or match[2]), 2**63 - 1)
+        found = await styles.named(self._database.reader, scene.guild, scene.channels, folded=folded, member=member)
+        return [one for one in found if not (one.member and name[0] == "=")]
+
+    async def _one(self, scene: Scene, name: str) -> Style:
+        if name.casefold() == LECTURE.name:
+            return LECTURE
+        found = await self._matches(scene, name)
+        if not found and name.casefold() == "me":
+            raise UserError("I haven't learned anything from you that I can use here. Say a few things first.")
+        if not found:
+            raise UserError("I haven't learned anything here from anyone of that name; `style` lists the styles.")
+        policy = (await self._settings.of(scene.guild)).get(IMITATION)
+        if len(found) > 1:
+            # A username is unique, but may equal another's nickname. Then only an ID settles it.
+            clash = {name.casefold()}
+            raise AmbiguousName([_style(one._replace(handle="") if one.handle in clash else one) for one in found])
+        if not _may_imitate(found[0], policy):
+            raise UserError(
+                "This server has turned off imitating members. Try a named style, or none."
+                if policy == "nobody"
+                else "That member hasn't agreed to be imitated; they can allow it with `optin`."
+            )
+        return _style(found[0])

@@ -1,0 +1,127 @@
+"""A Markov chain as the writers see it, wherever its counts are kept."""
+
+from array import array
+from bisect import bisect, bisect_left
+from collections.abc import Sequence
+from random import Random
+from typing import Any, Protocol
+
+import numpy as np
+
+EDGE = 0
+"""The word before a sentence's first and after its last."""
+GAP_ID = -1
+"""Where something was removed. It is counted, so that the words beside it are, but never said."""
+
+FINGERPRINTS = [n << 4 | (n * n * 2654435761 >> 17 & 15) for n in range(2048)]
+"""The marks that a sentence can have. The low bits check the high ones, so an average of several is rarely valid."""
+_VALID = frozenset(FINGERPRINTS)
+
+
+def sole_source(count: int, mark: int) -> int | None:
+    """The fingerprint of the one sentence that a count came from, however often it was repeated; None for several."""
+    return mark // count if mark % count == 0 and mark // count in _VALID else None
+
+
+def support(count: int, mark: int) -> int:
+    """A count in which a sentence that was spammed stands once."""
+    return 1 if count > 1 and mark % count == 0 and mark // count in _VALID else count
+
+
+def _weight(count: int, mark: int) -> float:
+    """Discounting what was seen once steers a walk to phrases that several people have used."""
+    return 0.35 if count == 1 else support(count, mark) - 0.65
+
+
+class Row:
+    """One row of the transition matrix: the ways on from a context, in order of word."""
+
+    __slots__ = ("_by_count", "_by_weight", "_weights", "counts", "marks", "total", "words")
+
+    def __init__(self, triples: "array[int]") -> None:
+        self.words, self.counts, self.marks = triples[0::3], triples[1::3], triples[2::3]
+        self.total = sum(self.counts)
+        self._weights: array[float] | None = None
+        self._by_weight: Sequence[float] | None = None
+        self._by_count: Sequence[float] | None = None
+
+    def find(self, word: int) -> int:
+        """A word's place in the row, or -1."""
+        at = bisect_left(self.words, word)
+        return at if at < len(self.words) and self.words[at] == word else -1
+
+    def count(self, word: int) -> int:
+        at = self.find(word)
+        return self.counts[at] if at >= 0 else 0
+
+    def draw(self, random: Random) -> int:
+        """A place in the row, by smoothed and damped counts. The row must not be empty."""
+        if len(self.words) == 1:
+            return 0
+        if (sums := self._by_weight) is None:
+            if self._weights is None:
+                self._weights = array("d", map(_weight, self.counts, self.marks))
+            sums = self._by_weight = _running_sum(self._weights)
+        return bisect(sums, random.random() * sums[-1], 0, len(sums) - 1)
+
+    def at_rank(self, rank: int) -> int:
+        """The word that holds the rank-th of the row's `total` occurrences."""
+        if self._by_count is None:
+            self._by_count = _running_sum(self.counts)
+        return self.words[bisect(self._by_count, rank)]
+
+    def commonest(self, most: int) -> list[int]:
+        return [self.words[at] for at in np.argsort(np.frombuffer(self.counts, np.int64), kind="stable")[::-1][:most]]
+
+    def add(self, word: int, count: int, mark: int) -> None:
+        """Follow a change to the table. Negative counts take away."""
+        at = bisect_left(self.words, word)
+        columns: list[array[Any]] = [self.words, self.counts, self.marks]
+        if self._weights is not None:
+            columns.append(self._weights)
+        if self.find(word) < 0:
+            for column in columns:
+                column.insert(at, 0)
+            self.words[at] = word
+        count = max(count, -self.counts[at])  # a row may hold only part of the table's
+        self.counts[at] += count
+        self.marks[at] += mark
+        self.total += count
+        if not self.counts[at]:
+            for column in columns:
+                del column[at]
+        elif self._weights is not None:
+            self._weights[at] = _weight(self.counts[at], self.marks[at])
+        self._by_weight = self._by_count = None
+
+
+def _running_sum(values: "array[int] | array[float]") -> Sequence[float]:
+    return array(values.typecode, np.add.accumulate(np.frombuffer(values, values.typecode)).tobytes())
+
+
+class Word:
+    """A word as typed. `count` is how often the whole server used it."""
+
+    __slots__ = ("count", "folded", "text")
+
+    def __init__(self, text: str, folded: str, count: int) -> None:
+        self.text, self.folded, self.count = text, folded, count
+
+
+class Chain(Protocol):
+    """One style, as far as one audience may hear it. Words are numbers, shared by all styles of a server."""
+
+    @property
+    def size(self) -> int:
+        """How many transitions were counted."""
+
+    def after(self, previous: int | None, word: int) -> Row:
+        """What follows a word: at order 2, or with None at order 1. Sentences start `after(EDGE, EDGE)`."""
+
+    def before(self, word: int, following: int | None) -> Row:
+        """The same, backwards. At order 2 before a very common word, only the likelier ways."""
+
+    def word(self, word: int) -> Word: ...
+
+    def spellings(self, folded: str) -> Sequence[int]:
+        """The server's words that fold to this one. The chain knows those that have a row, and no others."""

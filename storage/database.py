@@ -1,0 +1,56 @@
+"""What a driver provides. Queries are written once, against these.
+
+SQL takes `:name` parameters. A list is matched with `column = ANY(:name)`.
+"""
+
+from array import array
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager, AbstractContextManager
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Record = tuple[Any, ...]
+Table = Sequence[Record] | NDArray[np.int64]
+
+
+class StorageError(Exception):
+    """The database failed. The text is one plain sentence, and holds no password."""
+
+
+class Session(Protocol):
+    async def query(self, sql: str, /, **parameters: object) -> list[Record]:
+        """Run one statement and return its rows, if any."""
+
+    async def bulk(self, sql: str, rows: Table, /) -> list[Record]:
+        """Run a statement whose `{rows}` stands for a table of values, and return what it is RETURNING."""
+
+
+class Snapshot(Protocol):
+    """Blocking reads of one unchanging state of the database, for a worker thread."""
+
+    def query(self, sql: str, /, **parameters: object) -> list[Record]: ...
+
+    def triples(self, sql: str, /, **parameters: object) -> "array[int]":
+        """The rows of a query of three integer columns, end to end."""
+
+
+class Database(Protocol):
+    @property
+    def reader(self) -> Session:
+        """Short reads of what is committed. They never wait for a write."""
+
+    def transaction(self) -> AbstractAsyncContextManager[Session]:
+        """Commits at the end, and rolls back on any exception, cancellation included."""
+
+    def snapshot(self) -> AbstractContextManager[Snapshot]: ...
+
+    async def scrub(self) -> None:
+        """Remove what was deleted from the bytes on disk."""
+
+    async def backup(self, target: Path) -> None:
+        """Write a consistent copy to a new file, while others go on writing."""
+
+    async def close(self) -> None: ...

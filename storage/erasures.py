@@ -1,0 +1,61 @@
+"""What must not be learned again, and what members have chosen."""
+
+from collections.abc import Collection, Sequence
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+from storage.database import Session
+
+
+class Kind(IntEnum):
+    MESSAGE = 0
+    SOURCE = 1
+    """A deleted channel or thread."""
+    MEMBER = 2
+    """What a member wrote on one server up to some time."""
+
+
+class Choice(StrEnum):
+    ERASED = "erased"
+    UNIMITATED = "unimitated"
+    OPTED_IN = "opted in"
+
+
+class Bars(NamedTuple):
+    messages: set[int]
+    sources: set[int]
+    members: dict[int, int]
+    """Nothing that the member wrote up to this Unix second is learned."""
+    opted_out: set[int]
+
+
+async def record(transaction: Session, guild: int, kind: Kind, ids: Collection[int], *, at: int) -> None:
+    await transaction.bulk(
+        """INSERT INTO erasures (guild, kind, id, at) {rows}
+        ON CONFLICT (guild, kind, id) DO UPDATE SET at = excluded.at""",
+        [(guild, int(kind), id_, at) for id_ in sorted(set(ids))],
+    )
+
+
+async def bars(
+    session: Session, guild: int, *, keys: Sequence[int], sources: Sequence[int], members: Sequence[int]
+) -> Bars:
+    """Which of these messages, channels and members are barred."""
+    opted_out = -1
+    found = await session.query(
+        f"""SELECT kind, id, at FROM erasures WHERE guild = :guild AND kind = {Kind.MESSAGE} AND id = ANY(:keys)
+        UNION ALL SELECT kind, id, at FROM erasures WHERE guild = :guild AND kind = {Kind.SOURCE} AND id = ANY(:sources)
+        UNION ALL SELECT kind, id, at FROM erasures WHERE guild = :guild AND kind = {Kind.MEMBER} AND id = ANY(:members)
+        UNION ALL SELECT CASE WHEN choice = '{Choice.ERASED}' THEN {opted_out} ELSE {Kind.MEMBER} END, member, erased_at
+        FROM consents WHERE member = ANY(:members) AND erased_at > 0 ORDER BY 3""",
+        guild=guild,
+        keys=keys,
+        sources=sources,
+        members=members,
+    )
+    return Bars(
+        messages={id_ for kind, id_, _ in found if kind == Kind.MESSAGE},
+        sources={id_ for kind, id_, _ in found if kind == Kind.SOURCE},
+        members={id_: at for kind, id_, at in found if kind == Kind.MEMBER},
+        opted_out={id_ for kind, id_, _ in found if kind == opted_out},
+    )

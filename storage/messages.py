@@ -1,0 +1,47 @@
+"""The stored messages, from which every count can be rebuilt."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from storage.database import Session
+
+
+class Stored(NamedTuple):
+    guild: int
+    key: int
+    channel: int
+    source: int
+    style: int
+    book: int
+    sent: int
+    edited: int
+    text: str
+
+
+COLUMNS = ", ".join(Stored._fields)
+
+
+async def find(session: Session, guild: int, keys: Sequence[int]) -> dict[int, Stored]:
+    found = await session.query(
+        f"SELECT {COLUMNS} FROM messages WHERE guild = :guild AND key = ANY(:keys)", guild=guild, keys=keys
+    )
+    return {row[1]: Stored(*row) for row in found}
+
+
+async def insert(transaction: Session, messages: Sequence[Stored]) -> None:
+    await transaction.bulk(f"INSERT INTO messages ({COLUMNS}) {{rows}}", messages)
+
+
+async def delete(transaction: Session, guild: int, keys: Sequence[int]) -> None:
+    await transaction.query("DELETE FROM messages WHERE guild = :guild AND key = ANY(:keys)", guild=guild, keys=keys)
+
+
+async def span(session: Session, guild: int, *, source: int) -> tuple[int, int] | None:
+    """The first and last Discord ID stored from a channel or thread."""
+    where = "FROM messages WHERE source = :source AND source <> 0 AND key > 0 AND guild + 0 = :guild"
+    [(first, last)] = await session.query(
+        f"SELECT (SELECT key {where} ORDER BY key LIMIT 1), (SELECT key {where} ORDER BY key DESC LIMIT 1)",
+        guild=guild,
+        source=source,
+    )
+    return None if first is None else (first, last)

@@ -1,0 +1,208 @@
+"""The SQLite driver: one locked writer and separate readers on a write-ahead log."""
+
+import asyncio
+import re
+import sqlite3
+import time
+from array import array
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, closing, contextmanager
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+from typing import Self
+
+import aiosqlite
+import numpy as np
+import orjson
+
+from storage import migrate
+from storage.database import Record, Session, Snapshot, StorageError, Table
+
+_DIALECT = {"serial": "INTEGER PRIMARY KEY", "clustered": "WITHOUT ROWID"}
+_PATIENCE = 60.0  # seconds to wait for another process's write
+_ROWS_A_STATEMENT = 2048
+
+
+@lru_cache(maxsize=256)
+def _translate(sql: str) -> str:
+    return re.sub(r"= ANY\((:\w+)\)", r"IN (SELECT value FROM json_each(\1))", sql)
+
+
+def _bind(parameters: Mapping[str, object]) -> dict[str, object]:
+    return {k: orjson.dumps(v).decode() if isinstance(v, list | tuple) else v for k, v in parameters.items()}
+
+
+def _flat(rows: Table) -> Sequence[object]:
+    return rows.ravel().tolist() if isinstance(rows, np.ndarray) else list(chain.from_iterable(rows))
+
+
+@lru_cache(maxsize=512)
+def _with_values(sql: str, *, rows: int, columns: int) -> str:
+    return sql.format(rows="VALUES " + ",".join([f"({','.join('?' * columns)})"] * rows))
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+        raise  # a fault of ours, which deserves its traceback
+    except (sqlite3.DatabaseError, OSError) as error:
+        advice = {
+            sqlite3.SQLITE_FULL: "free some disk space",
+            sqlite3.SQLITE_BUSY: "stop the other program that is writing to it",
+            sqlite3.SQLITE_NOTADB: "set RENGA_DATABASE to a file of Renga's own",
+            sqlite3.SQLITE_CORRUPT: "restore it from a backup",
+        }.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "set RENGA_DATABASE to a file that you can write to")
+        cause = getattr(error, "strerror", None) or error
+        raise StorageError(f"Can't use the database {path} ({cause}); {advice}.") from error
+
+
+class _Session:
+    def __init__(self, connection: aiosqlite.Connection, path: Path) -> None:
+        self.connection = connection
+        self._path = path
+
+    async def query(self, sql: str, /, **parameters: object) -> list[Record]:
+        with _explained(self._path):
+            return list(await self.connection.execute_fetchall(_translate(sql), _bind(parameters)))  # type: ignore[arg-type]
+
+    async def bulk(self, sql: str, rows: Table, /) -> list[Record]:
+        returned: list[Record] = []
+        with _explained(self._path):
+            while left := len(rows):
+                # Few distinct sizes, so that each statement is compiled once.
+                size = left if left < 64 else min(1 << left.bit_length() - 1, _ROWS_A_STATEMENT)
+                statement = _with_values(sql, rows=size, columns=len(rows[0]))
+                whole, rows = rows[: left - left % size], rows[left - left % size :]
+                chunks = (_flat(whole[at : at + size]) for at in range(0, len(whole), size))
+                if "RETURNING" in sql:
+                    for chunk in chunks:
+                        returned += await self.connection.execute_fetchall(statement, chunk)  # type: ignore[arg-type]
+                else:
+                    await self.connection.executemany(statement, chunks)
+        return returned
+
+    async def tables(self) -> list[str]:
+        return [name for (name,) in await self.query("SELECT name FROM sqlite_master")]
+
+
+class _Snapshot:
+    def __init__(self, path: Path) -> None:
+        self.connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+
+    def query(self, sql: str, /, **parameters: object) -> list[Record]:
+        return self.connection.execute(_translate(sql), _bind(parameters)).fetchall()
+
+    def triples(self, sql: str, /, **parameters: object) -> "array[int]":
+        # One row of text, because sqlite3 gives up the GIL at every row, and must queue to get it back.
+        [(text,)] = self.query(
+            f"WITH found (a, b, c) AS ({sql}) SELECT group_concat(a || ',' || b || ',' || c) FROM found", **parameters
+        )
+        return array("q", orjson.loads(f"[{text or ''}]"))
+
+
+class SQLite:
+    def __init__(self, path: Path, *, writer: _Session, reader: _Session) -> None:
+        self._path = path
+        self._writer = writer
+        self.reader = reader
+        self._writing = asyncio.Lock()
+        self._idle_snapshots: list[_Snapshot] = []
+
+    @classmethod
+    async def open(cls, path: Path) -> Self:
+        with _explained(path):
+            path = _create_privately(path)
+            writer = await aiosqlite.connect(path, isolation_level=None, cached_statements=512)
+            reader = await aiosqlite.connect(path, isolation_level=None)
+        database = cls(path, writer=_Session(writer, path), reader=_Session(reader, path))
+        try:
+            await database._prepare()
+        except BaseException:
+            await database.close()
+            raise
+        return database
+
+    async def _prepare(self) -> None:
+        writer = self._writer
+        scripts = await migrate.pending(writer, await writer.tables())  # first, so that a refused file is untouched
+        for pragma in ("busy_timeout = 0", "page_size = 8192", "journal_mode = WAL", "synchronous = NORMAL"):
+            await self._patiently(f"PRAGMA {pragma}")
+        for pragma in ("cache_size = -32000", "journal_size_limit = 33554432", "wal_autocheckpoint = 2000"):
+            await writer.query(f"PRAGMA {pragma}")
+        for script in scripts:
+            async with self.transaction():
+                if script in await migrate.pending(writer, await writer.tables()):  # another process may have run it
+                    await migrate.apply(writer, script, _DIALECT)
+
+    async def _patiently(self, sql: str) -> None:
+        """Wait for the lock by quick polling. SQLite's own waiting sleeps through the gaps between another's writes."""
+        deadline = time.monotonic() + _PATIENCE
+        with _explained(self._path):
+            while True:
+                try:
+                    await self._writer.connection.execute_fetchall(sql)
+                    return
+                except sqlite3.OperationalError as error:
+                    if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                        raise
+                await asyncio.sleep(0.004)
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Session]:
+        async with self._writing:
+            try:
+                await self._patiently("BEGIN IMMEDIATE")
+                yield self._writer
+                await self._writer.query("COMMIT")
+            except BaseException:
+                await asyncio.shield(self._writer.connection.rollback())
+                raise
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Snapshot]:
+        with _explained(self._path):
+            try:
+                snapshot = self._idle_snapshots.pop()
+            except IndexError:
+                snapshot = _Snapshot(self._path)
+            snapshot.connection.execute("BEGIN")
+            try:
+                yield snapshot
+            finally:
+                snapshot.connection.rollback()
+                self._idle_snapshots.append(snapshot)
+
+    async def scrub(self) -> None:
+        async with self._writing:
+            await self._patiently("VACUUM")
+            deadline = time.monotonic() + _PATIENCE
+            while (await self._writer.query("PRAGMA wal_checkpoint(TRUNCATE)"))[0][0]:  # a reader is in the way
+                if time.monotonic() > deadline:
+                    raise StorageError(f"Another program keeps {self._path} busy; stop it, so that it can be scrubbed.")
+                await asyncio.sleep(0.01)
+
+    async def backup(self, target: Path) -> None:
+        def copy() -> None:
+            with _explained(target), closing(sqlite3.connect(self._path)) as connection:
+                # VACUUM INTO, unlike the backup API, leaves behind the free pages where erased text may linger.
+                connection.execute("VACUUM INTO ?", (str(_create_privately(target)),))
+
+        await asyncio.to_thread(copy)
+
+    async def close(self) -> None:
+        while self._idle_snapshots:
+            self._idle_snapshots.pop().connection.close()
+        await self.reader.connection.close()
+        await self._writer.connection.close()
+
+
+def _create_privately(path: Path) -> Path:
+    """Make sure that the file exists. SQLite gives its log the same permissions."""
+    path = path.expanduser().absolute()
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+    return path

@@ -1,0 +1,35 @@
+"""Short ways to teach an engine and to see what it holds."""
+
+from itertools import count
+
+from bot.engine.message import Message
+from bot.engine.scene import Scene
+
+GUILD = 900
+ANYWHERE = Scene(guild=GUILD, audience=None)
+_ids = count(1 << 60, 1 << 22)
+
+
+def message(text, **fields):
+    return Message(**{"id": next(_ids), "text": text, "author_id": 1, "author": "Ada", "channel": 10} | fields)
+
+
+async def teach(engine, *texts, guild=GUILD, **fields):
+    taught = [message(text, **fields) for text in texts]
+    await engine.learner.learn(guild, taught)
+    return taught
+
+
+async def counts(database):
+    """Every count, in words and names, so that two databases can be compared."""
+    query = database.reader.query
+    words = {0: "<edge>", -1: "<gap>"} | dict(await query("SELECT id, text FROM words"))
+    styles = {0: ()} | {row[0]: row[1:] for row in await query("SELECT id, guild, member, label FROM styles")}
+    channels = {row[0]: row[1:] for row in await query("SELECT id, guild, discord_id FROM channels")}
+    rows = await query("SELECT style, word, previous, next, channel, count, mark FROM transitions")
+    tallies = await query("SELECT style, channel, messages, transitions FROM tallies")
+    return {
+        "transitions": {(styles[s], words[p], words[w], words[n], channels[c]): rest for s, w, p, n, c, *rest in rows},
+        "words": set(await query("SELECT guild, text, folded, count FROM words")),
+        "tallies": {(styles[style], channels[channel]): rest for style, channel, *rest in tallies},
+    }
