@@ -7,7 +7,7 @@ from itertools import groupby
 from bot.language import markup, sentences
 from bot.language.leaks import hide_spread_leaks, leaks, may_be_spelled_out
 from bot.language.markup import MENTION
-from bot.language.tokens import CUSTOM_EMOJI, GAP, SHRUG, cut, is_face
+from bot.language.tokens import GAP, SHRUG, cut, is_face
 
 MAX_TOKEN_LENGTH = 40
 MAX_STACKED_MARKS = 3
@@ -15,14 +15,19 @@ MAX_STACKED_MARKS = 3
 # Most words need no work, and the regex engine passes over them far faster than a Python loop would.
 _LETTER = "[A-Za-zÀ-ÖØ-öø-ɏЀ-џ]"
 _ORDINARY = (
-    rf"""(?:[("“]?+{_LETTER}{{1,18}}+(?:['’/-]{_LETTER}{{1,14}}+)?+|\d{{1,4}}+(?:\.\d\d?+)?+)[.,!?:;)"”]{{0,4}}+"""
+    rf"""(?:[("“]?+{_LETTER}{{1,15}}+(?:['’/_-]{_LETTER}{{1,14}}+|[0-9]{{1,4}}+)?+"""  # a word
+    r"""|[0-9]{1,4}+(?:\.[0-9]{1,2}+)?+|:[a-z_]{1,20}+|[!-/:-?{}]{1,2}+)"""  # a number, an :emoji: or signs
+    r"""[.,!?:;)"”]{0,4}+"""
 )
 _ODD_WORD = re.compile(f" (?!{_ORDINARY}(?![^ ]))([^ ]+)")
 # Most messages are nothing but such words, with no two numbers in a row, and only need cutting into sentences.
 _PLAIN = re.compile(
-    r"""(?=[A-Za-z])(?:
-        (?: [A-Za-z][A-Za-z',"]{0,14}+(?:[0-9]{1,4}+(?![ ().]*+[0-9])|[-/_][A-Za-z]{1,12}+)?+
-          | ["(][A-Za-z']{1,15}+ | [0-9]{1,4}+(?:\.[0-9]{1,2}+|[a-z]{1,4}+)?+(?![ ().]*+[0-9]) | -(?!\ *+[0-9]) | [:;]-?[()DPp]
+    r"""(?=[A-Za-z]) (?:
+        (?: [A-Za-z][A-Za-z',"]{0,14}+ (?: [0-9]{1,4}+(?![ ().]*+[0-9]) | [-/_][A-Za-z]{1,12}+ )?+
+          | ["(][A-Za-z']{1,15}+
+          | [0-9]{1,4}+ (?: \.[0-9]{1,2}+ | [a-z]{1,4}+ )?+ (?![ ().]*+[0-9])
+          | -(?!\ *+[0-9])
+          | [:;]-?[()DPp]
         ) [,:;)".!?]{0,5}+ (?:\ ++|\Z)
     )++""",
     re.VERBOSE,
@@ -33,7 +38,6 @@ _LAST_STOP = re.compile(r"([.!?。！？]{1,3})[\"'”’)*_]{0,3}$")
 _DASH = re.compile(r"(?<=[^\W\d_]|[.,!?;'\"’”_])(-{2,4}|[—―]{1,2})(?=[\"'“‘_]?[^\W\d_])")
 _ESCAPED = re.compile(r"\\([*_~|`>#\\-])")
 _SHRUG = re.compile(r"¯\\{0,3}_\(ツ\)\\?_/¯")
-_ASCII_RUN = re.compile(r"[!-~]{2,}+")
 
 
 def clean(text: str) -> str:
@@ -63,7 +67,7 @@ def clean(text: str) -> str:
 
 def words_of(text: str) -> list[str]:
     """The tokens of a seed, cut as `clean` cuts them, but with every visible word kept."""
-    spaced = re.sub(f"({CUSTOM_EMOJI})", r" \1 ", markup.visible(text))
+    spaced = re.sub(markup.EMOJI_TOKEN, r" \g<0> ", markup.visible(text))
     return [token for word in spaced.split() for token in _tokens(_as_shown(word))]
 
 
@@ -71,27 +75,25 @@ def _clean_word(found: re.Match[str]) -> str:
     word = found[1]
     if word[0] in "@(\x01" and (name := _NAME.fullmatch(word)):
         return f" {MENTION}{name[1]}"
-    if word[0] == "<" and is_face(word):
+    if word[0] == "<" and is_face(word.rstrip(".,!?")):
         return found[0]
     word = _as_shown(word)
-    if word.isascii():
-        if GAP in word or MENTION in word or leaks(word):
-            return f" {_hole(word)}"
-        if len(word) <= MAX_TOKEN_LENGTH and "--" not in word:
-            return f" {word}"
+    if word.isascii() and "--" not in word:
+        return " " + (word if _is_fit(word) else _hole(word))
     return "".join(f" {token}" for token in _screened(word))
 
 
 def _screened(word: str) -> list[str]:
     tokens = _tokens(word)
     if leaks(word):
-        # A link can hold any script, so nothing is kept from the token where it could begin.
-        start = next((i for i, token in enumerate(tokens) if _ASCII_RUN.search(token) or "@" in token), 0)
-        tokens = [*tokens[:start], _hole(word)] if len(cut(word)) > 1 else [_hole(word)]
-    return [
-        _hole(token) if len(token) > MAX_TOKEN_LENGTH or GAP in token or MENTION in token or leaks(token) else token
-        for token in tokens
-    ]
+        # A link can hold any script or dash, so nothing is kept from the token where it begins.
+        start = next((index for index, token in enumerate(tokens) if leaks(token)), 0)
+        tokens = [*tokens[:start], _hole(word)]
+    return [token if token == MENTION or _is_fit(token) else _hole(token) for token in tokens]
+
+
+def _is_fit(token: str) -> bool:
+    return len(token) <= MAX_TOKEN_LENGTH and GAP not in token and MENTION not in token and not leaks(token)
 
 
 def _hole(word: str) -> str:

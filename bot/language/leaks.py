@@ -14,11 +14,11 @@ _DOMAINS = (
     "com|net|org|edu|gov|mil|int|info|biz|name|pro|app|dev|xyz|site|online|store|shop|tech|blog|club|link|live|news"
     "|page|wiki|top|fun|art|moe|lol|wtf|one|win|vip|icu|gift|gifts|game|games|chat|cloud|space|world|social|stream"
     "|email|website|onion|click|host|today|life|media|network|digital|studio|design|zone|ninja|rocks|porn|xxx|sex"
-    "|mobi|asia|travel|agency|academy|community|finance|money|casino|bet|download|party|work|земля|рф|рус|укр|中国"
+    "|mobi|asia|travel|agency|academy|community|finance|money|casino|bet|download|party|work|рф|рус|укр|中国"
 )
 _IN_WORD = re.compile(
     rf"""
-      :// | \bwww\d?\.\w | \b(?:mailto|magnet|tel):\S | \blocalhost:\d
+      \bwww\d?\.\w | \b(?:mailto|magnet|tel):\S | \blocalhost:\d
     | \.(?<=[^\W_]\.)(?: (?:{_DOMAINS}|(?!{_FILE_TYPES})[a-z]{{2}})(?![a-z0-9]) | [a-z]{{2,24}}(?::\d{{2,5}}|/\w) )
     | \.gg/ | [\[(](?:\.|dot|at)[\])]\w
     | @[\w&!] (?<![^\W_]@[\w&!]) | @(?:everyone|here|[\w-]{{2}})
@@ -57,7 +57,7 @@ def leaks(word: str) -> bool:
     """Whether a stretch of text without spaces holds a link, an address, a secret or a mention."""
     if not word.isascii():
         word = unicodedata.normalize("NFKC", _JOINERS.sub("", word))
-    return bool(_COULD_LEAK.search(word) and _IN_WORD.search(word))
+    return "://" in word or bool(_COULD_LEAK.search(word) and _IN_WORD.search(word))
 
 
 def hide_spread_leaks(text: str) -> str:

@@ -7,6 +7,9 @@ from bot.language.tokens import CUSTOM_EMOJI, GAP
 MENTION = "\x01"
 """Stands for a mention until it is known whether the sentence is whole without it."""
 
+EMOJI_TOKEN = CUSTOM_EMOJI + "[.,!?]{0,3}"
+"""A custom emoji is a token by itself, whatever it was typed against."""
+
 # One pass from the left, as Discord reads it. A spoiler that is unclosed, nested or tangled with code or
 # backslashes hides the rest of the message.
 _HIDDEN = re.compile(
@@ -17,9 +20,7 @@ _HIDDEN = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _MASKED_LINK = re.compile(r"\[[^\[\]]*+\]\(\s?<?\w{2,10}://[^\s()\[]*+(?: [^()\[\n]*+)?\)?")
-_ANGLED = re.compile(
-    rf"({CUSTOM_EMOJI})[.,!?]*|(<@[!&]?\d+>)|<(?:#\d+|t:-?\d+(?::\w)?|id:[\w:-]+|/[\w -]{{1,100}}:\d+)>"
-)
+_ANGLED = re.compile(rf"({EMOJI_TOKEN})|(<@[!&]?\d+>)|<(?:#\d+|t:-?\d+(?::\w)?|id:[\w:-]+|/[\w -]{{1,100}}:\d+)>")
 _LINE_MARKER = re.compile(r"(?:(?:#{1,6}|-#|[-*+•]|\d{1,2}[.)]) )+")
 _QUOTE = re.compile(r">+(?: |$|[^\W\d_]{2}|[\"“@I])")
 _COMMAND = re.compile(r"(?:[!?.$/%&+;]|!!|;;|[a-zA-Z]{1,2}[!?$](?<![Hh]i.)(?<![Oo][kh].)(?<![Nn]o.))[a-zA-Z]")

@@ -24,7 +24,8 @@ _AS_SAID = {
 _CHAT = {
     word: syllables
     for syllables, words in {
-        1: "im ive id ill youre youve theyre theyve weve pls plz thx thnx ppl ur hm hmm mm shh psst pfft tho thru cuz lol yall meme memes"
+        1: "im ive id ill youre youve theyre theyve weve pls plz thx thnx ppl ur"
+        " hm hmm mm shh psst pfft tho thru cuz lol yall meme memes"
         " thats theres heres wheres whos hes shes",
         2: "lmao rofl okay ok gonna wanna gotta kinda sorta dunno gimme lemme tryna prolly haha hehe config",
         3: "emoji emojis anime hahaha",
@@ -34,7 +35,7 @@ _CHAT = {
 # Said in more than one way, or listed as the long word that they stand for.
 _UNSURE = re.compile(
     r"lol|lmao|rofl|etc|vs|btw|fyi|asap|faq|url|sql|gui|usr|aka|ie|eg|w|ps|ms|st|dr|jr|sr|lbs?|ft|mph|corp|inc|ltd"
-    r"|jan|feb|aug|sept?|oct|nov|dec|ave|blvd|dept|gov|rep|sen|tues?|ii+|iv|vi|os|ui|ai|ide|ur|al|de|la|un|ca|co"
+    r"|jan|feb|aug|sept?|oct|nov|dec|ave|blvd|dept|gov|rep|sen|tues?|ii+|iv|vi|os|ui|ai|ide|ur|id|al|de|la|un|ca|co"
 )
 _UNSPOKEN = re.compile(rf"{CUSTOM_EMOJI}|</?[a-z]{{1,6}} ?/?>|</?3+(?!\d)|[$€£](?!\d)(?<!\d.)")
 _SIGNS = {"&": 1, "%": 2, "+": 1, "=": 2, "$": 2, "€": 2, "£": 1, "°": 2}
@@ -97,7 +98,7 @@ def _sure_word(typed: str) -> int | None:
     word = typed.lower()
     if re.fullmatch(r"(?:[1-9][0-9]?|19[1-9][0-9])(?:st|nd|rd|th)?", word):  # longer ones are read in several ways
         return count(word)
-    if _UNSURE.fullmatch(word):
+    if _UNSURE.fullmatch(word) or typed in ("US", "IT", "LED"):
         return None
     sounds = pronunciations(word)
     if not sounds:
@@ -107,7 +108,7 @@ def _sure_word(typed: str) -> int | None:
     if said:
         return said if said in counts else None
     # Readers hear "tired" and "entire" both ways, whichever one the dictionary lists.
-    if len(counts) > 1 or re.search("[iy]re(?:[sd]|ly)?$", word) and "AY" in "".join(sounds[0]):
+    if len(counts) > 1 or (re.search("[iy]re(?:[sd]|ly)?$", word) and "AY" in "".join(sounds[0])):
         return None
     (syllables,) = counts
     # More syllables than the spelling has room for: an abbreviation, sure only if it is read letter by letter.
@@ -190,8 +191,8 @@ def _derived(word: str) -> int | None:
             return syllables_in(sound) + bool(sound[-1] in added_after or syllabic_l)
     for ending, added in _SUFFIXES.items():
         if stem := _stem(word, ending):
-            swallowed = (
-                ending[0] in "aei" and re.search("[^aeiouy]le$", stem) or (ending == "ly" and stem.endswith("ical"))
+            swallowed = (ending[0] in "aei" and re.search("[^aeiouy]le$", stem)) or (
+                ending == "ly" and stem.endswith("ical")
             )
             return syllables_in(pronunciations(stem)[0]) + added - bool(swallowed)
     for prefix, added in _PREFIXES.items():

@@ -11,14 +11,14 @@ from bot.language.syllables import count, sure_count
 from bot.language.tokens import GAP, fold, is_face, join
 
 MESSAGES = 1_000_000 if os.environ.get("RENGA_PROOF") == "1" else 8000
-PIECES = [
-    *"hello the It don't Mr. is with dot com gg discord everyone here https www example 555 0143 7 1. é ß İ ٣ ²".split(),
-    *"` `` ``` || | * ** _ __ ~~ \\ > >>> # -# - + [ ] ( ) ]( < @ <@ <# & : / // . ... , ! ? \" ' “ ” ’ -- —".split(),
-    *"<@12> <@&12> <#12> <t:12:R> </a:12> @everyone @sam <:blob:123456789012345678> :) xD ¯\\_(ツ)_/¯".split(),
-    *"https://example.com discord.gg/abc sam@example.com [a](https://example.com) 202-555-0143".split(),
-    *"😂 👨‍👩‍👧 你好 的 。 「 」 です カタ วันนี้ مرحبا привет ＠ ．".split(),
-    *"\n\n\r\t\0\x01\x1a\x85\xa0\u200b\u200d\u202e\u2028\u3000\ufe0f\ufeff\u0301\ud800",
-]
+WORDS = r"""
+    hello the It don't Mr. is with dot com gg discord everyone here https www example 555 0143 7 1. é ß İ ٣ ²
+    ` `` ``` || | * ** _ __ ~~ \ > >>> # -# - + [ ] ( ) ]( < @ <@ <# & : / // . ... , ! ? " ' “ ” ’ -- —
+    <@12> <@&12> <#12> <t:12:R> </a:12> @everyone @sam <:blob:123456789012345678> :) xD ¯\_(ツ)_/¯
+    https://example.com discord.gg/abc sam@example.com [a](https://example.com) 202-555-0143
+    😂 👨‍👩‍👧 你好 的 。 「 」 です カタ วันนี้ مرحبا привет ＠ ．
+"""
+PIECES = [*WORDS.split(), *"\n\n\r\t\0\x01\x1a\x85\xa0\u200b\u200d\u202e\u2028\u3000\ufe0f\ufeff\u0301\ud800"]
 # Written apart from the patterns under test, from what Discord acts on.
 PING = re.compile(r"@everyone|@here|<@[!&]?\d+>|<#\d+>")
 LINK = re.compile(r"https?://\S|discord\.gg/\w|example\.com\b|555[ -]0143")
@@ -61,7 +61,7 @@ def test_no_message_leads_to_a_crash_a_ping_or_a_link():
         for token in tokens:
             assert fold(token), ascii(raw)
             assert not re.search("[\0-\x1f\u202e]", token), ascii(raw)
-            assert len(token) <= MAX_TOKEN_LENGTH or is_face(token), ascii(raw)
+            assert len(token) <= MAX_TOKEN_LENGTH or is_face(fold(token)), ascii(raw)
             assert sure_count(token) != 0, ascii(raw)
         heard = (heard + tokens)[-200:]
         spliced = rng.choices(heard, k=rng.randint(1, 17))
