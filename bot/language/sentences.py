@@ -40,7 +40,7 @@ def split(line: str) -> list[str]:
     start = end = 0
     while (ending := _ENDING.search(line, end)) and (end := ending.end()) < len(line):
         word = line[line.rfind(" ", 0, ending.start()) + 1 : ending.end(1)]
-        if ending[2] or _ends_sentence(word, line[end + 1 : end + 3]):
+        if ending[2] or _ends_sentence(word, line[end + 1 : end + 5]):
             sentences.append(line[start:end])
             start = end + 1
     sentences.append(line[start:])
@@ -49,7 +49,8 @@ def split(line: str) -> list[str]:
 
 def _ends_sentence(word: str, following: str) -> bool:
     if word.endswith(("..", '"', "'", "”", "’", "»", ")")) or word.lower() in _MAY_END:
-        return following[0] in '"“' or (following[0].isupper() and following not in ("I ", "I'", "I’"))
+        opening = following.lstrip("*_'‘")
+        return following[0] in '"“' or (opening[:1].isupper() and not opening.startswith(("I ", "I'", "I’")))
     return word[-1] != "." or not _ABBREVIATION.fullmatch(word.lstrip("(\"'“‘*_"))
 
 
