@@ -1,5 +1,6 @@
 """The stored messages, from which every count can be rebuilt."""
 
+import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -34,6 +35,23 @@ async def insert(transaction: Session, messages: Sequence[Stored]) -> None:
 
 async def delete(transaction: Session, guild: int, keys: Sequence[int]) -> None:
     await transaction.query("DELETE FROM messages WHERE guild = :guild AND key = ANY(:keys)", guild=guild, keys=keys)
+    await note_deletion(transaction, guild)
+
+
+async def note_deletion(transaction: Session, guild: int) -> None:
+    """Make a scrub due: deleted rows stay in the file's bytes until then."""
+    await transaction.query(
+        """INSERT INTO unscrubbed (guild, since, deletions) VALUES (:guild, :now, 1)
+        ON CONFLICT (guild) DO UPDATE SET deletions = unscrubbed.deletions + 1""",
+        guild=guild,
+        now=int(time.time()),
+    )
+
+
+async def count_all(session: Session) -> int:
+    """The messages that every guild together has learned."""
+    [(count,)] = await session.query("SELECT CAST(sum(messages) AS BIGINT) FROM tallies WHERE style = 0")
+    return count or 0
 
 
 async def span(session: Session, guild: int, *, source: int) -> tuple[int, int] | None:

@@ -1,16 +1,20 @@
 """The engine's parts, wired together."""
 
+import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from random import Random
 
 from bot.engine.cache import Cache
+from bot.engine.forgetting import Eraser
 from bot.engine.learning import Learner
 from bot.engine.settings import Settings
 from bot.engine.speaking import Speaker
 from bot.engine.voices import Voices
 from storage.connect import connect
-from storage.database import Database
+from storage.database import Database, StorageError
+
+_RESUMING = 10.0  # seconds at start-up for erasures that were cut short; housekeeping does the rest
 
 
 class Engine:
@@ -19,6 +23,7 @@ class Engine:
         self.cache = Cache()
         self.settings = Settings(database)
         self.learner = Learner(database, self.cache, self.settings)
+        self.eraser = Eraser(database, self.cache, self.learner, self.settings)
         self.voices = Voices(database, self.learner, self.settings)
         self.speaker = Speaker(database, self.cache, self.learner, random)
 
@@ -29,6 +34,8 @@ async def open_engine(address: str, *, random_seed: int | None = None) -> AsyncI
     database = await connect(address)
     engine = Engine(database, Random(random_seed))
     try:
+        with suppress(TimeoutError, StorageError):  # a full disk must not keep a backup from being made
+            await asyncio.wait_for(engine.eraser.resume(), _RESUMING)
         yield engine
     finally:
         try:

@@ -27,6 +27,13 @@ class Setting(Generic[T]):
     per_channel: bool = False
     """A channel's own value overrides the server's."""
 
+    def checked(self, text: str) -> T:
+        """The value of what an admin typed."""
+        try:
+            return self.parse(text)
+        except (ValueError, KeyError):
+            raise UserError(f"The setting {self.name} takes {self.accepts}.") from None
+
 
 def _prefix(text: str) -> str:
     if not 1 <= len(text) <= 5 or any(c.isspace() or c in "`@#<\\" for c in text) or text[-1].isalnum() or text == "/":
@@ -106,10 +113,7 @@ class Settings:
 
     async def set(self, guild: int, setting: Setting[T], text: str, *, channel: int = 0) -> None:
         """Without a channel, this sets the whole server and clears each channel's own value."""
-        try:
-            setting.parse(text)
-        except (ValueError, KeyError):
-            raise UserError(f"The setting {setting.name} takes {setting.accepts}.") from None
+        setting.checked(text)
         async with self._database.transaction() as transaction:
             if not channel:
                 await stored.clear(transaction, guild, name=setting.name)

@@ -28,6 +28,7 @@ CREATE TABLE styles (
     UNIQUE (guild, member, label)
 );
 CREATE INDEX styles_by_name ON styles (guild, folded);
+CREATE INDEX styles_by_member ON styles (member) WHERE member <> 0;
 CREATE INDEX styles_by_handle ON styles (guild, handle) WHERE handle <> '';
 
 -- The cleaned text is kept because Discord reports a deletion by ID alone.
@@ -88,6 +89,29 @@ CREATE TABLE erasures (
     id BIGINT NOT NULL,
     at BIGINT NOT NULL,
     PRIMARY KEY (guild, kind, id)
+) {clustered};
+
+-- Erasures that have begun and not yet ended.
+CREATE TABLE erasing (
+    guild BIGINT NOT NULL,
+    scope TEXT NOT NULL,
+    id BIGINT NOT NULL,
+    label TEXT NOT NULL,
+    PRIMARY KEY (guild, scope, id, label)
+) {clustered};
+
+-- Guilds whose deleted text may still lie in the file's free space, and since when.
+CREATE TABLE unscrubbed (
+    guild BIGINT PRIMARY KEY,
+    since BIGINT NOT NULL,
+    deletions BIGINT NOT NULL
+) {clustered};
+
+-- The servers that a bot account has been in. `left_at` is 0 while it still is.
+CREATE TABLE presence (
+    guild BIGINT PRIMARY KEY,
+    bot BIGINT NOT NULL,
+    left_at BIGINT NOT NULL
 ) {clustered};
 
 -- A member's choice, on every server. What they wrote up to `erased_at` stays unlearned after an opt-in.

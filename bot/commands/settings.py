@@ -1,0 +1,69 @@
+"""`settings`, driven by the declarations in `bot.engine.settings`."""
+
+import re
+import time
+from collections.abc import Callable
+from typing import Any
+
+from bot.commands.command import Option, command
+from bot.commands.context import Context
+from bot.engine.housekeeping import DAY
+from bot.engine.settings import RETENTION, SETTINGS, SHARED, Setting
+from bot.errors import UserError
+
+OPTIONS = (
+    Option("name", "The setting; leave it out to see them all", positional=True, choices=tuple(SETTINGS)),
+    Option("value", "Its new value, or default", positional=True),
+    Option("channel", "For a channel's setting: a #channel, or all; this one unless given"),
+)
+_MOST_NAMED = 10
+
+
+async def show_or_change(
+    context: Context, name: str, value: str, where: str, channels_of: Callable[[str], list[int]]
+) -> str | None:
+    """`channels_of` gives the channels that some text names, or this one for none."""
+    if not name:
+        how = f"Change one with `{context.prefix}settings name value`. For a channel's, add a #channel or `all`."
+        return "\n".join([*[await _describe(context, one) for one in SETTINGS.values()], how])
+    setting = SETTINGS[name]
+    if setting.per_channel and (words := re.fullmatch(r"(\S+)\s+(.+)", value.strip())):
+        value, where = words[1], words[2]
+    if not (value := value.strip()):
+        return f"{await _describe(context, setting)} It takes {setting.accepts}."
+    if where and not setting.per_channel:
+        raise UserError(f"The setting {name} is for the whole server; leave out the channel.")
+    value = setting.default if value.lower() == "default" else value.lower()
+    parsed = setting.checked(value)
+    everywhere = not setting.per_channel or where.strip().lower() == "all"
+    if setting is SHARED and parsed and everywhere:
+        raise UserError("That would share every hidden channel; name the ones that you mean.")
+
+    oldest = int(time.time()) - parsed * DAY if setting is RETENTION and parsed else 0
+    question = "That erases the older messages now, and can't be undone. Go on?"
+    eraser = context.engine.eraser
+    if oldest and await eraser.expired(context.guild, oldest=oldest) and not await context.confirm(question, "Erase"):
+        return None
+    for channel in [0] if everywhere else channels_of(where.strip()):
+        await context.engine.settings.set(context.guild, setting, value, channel=channel)
+    if oldest:
+        await eraser.expire(context.guild, oldest=oldest)
+    return f"Done. {await _describe(context, setting)}"
+
+
+async def _describe(context: Context, setting: Setting[Any]) -> str:
+    """Channels that someone here can't read are counted, not named."""
+    current, audience = await context.engine.settings.of(context.guild), (await context.scene()).audience
+    line = f"**{setting.name}** is `{current.text(setting)}`"
+    if other := [channel for channel, own in current.by_channel(setting).items() if own != current.get(setting)]:
+        names = [context.mention(one) for one in other if audience is None or one in audience][:_MOST_NAMED]
+        if rest := len(other) - len(names):
+            names.append(f"{rest} channel{'s' * (rest > 1)} not named here")
+        line += f", but `{current.text(setting, other[0])}` in {', '.join(names)}"
+    return f"{line}. {setting.help}"
+
+
+@command("settings", *OPTIONS, admin=True)
+async def settings(context: Context, name: str = "", value: str = "", channel: str = "") -> str | None:
+    """Show or change this server's settings."""
+    return await show_or_change(context, name, value, channel, lambda _: [context.channel])

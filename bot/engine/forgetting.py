@@ -1,0 +1,169 @@
+"""Erasing authors, channels and servers.
+
+An erasure is written down together with its bar against relearning, and then carried out a chunk a transaction. So
+replies and learning go on in between, and whichever process comes next finishes one that was cut short.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from typing import Concatenate, ParamSpec, TypeVar
+
+from bot.engine.cache import Cache
+from bot.engine.learning import Learner
+from bot.engine.ledger import Ledger
+from bot.engine.message import seconds_of
+from bot.engine.settings import Settings
+from storage import erasures, forgetting, messages
+from storage.database import Database, Snapshot
+from storage.erasures import Kind
+from storage.forgetting import Erasure, Scope
+from storage.messages import Stored
+
+log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+CHUNK = 1_000
+_CHUNK_CHARACTERS = 100_000  # counted on the event loop
+_GAP = 0.01  # seconds between chunks, in which another process can take the lock
+_CLOCK_ERROR = 3_600  # seconds by which Discord's clock may be ahead of ours
+
+
+async def read(
+    database: Database, query: Callable[Concatenate[Snapshot, P], T], /, *args: P.args, **kwargs: P.kwargs
+) -> T:
+    """Run a long read on a thread and connection of its own, where no reply waits behind it."""
+
+    def run() -> T:
+        with database.snapshot() as snapshot:
+            return query(snapshot, *args, **kwargs)
+
+    return await asyncio.to_thread(run)
+
+
+def id_at(seconds: float) -> int:
+    """The first Discord ID of a Unix time."""
+    return max(0, int((seconds - seconds_of(0)) * 1000)) << 22
+
+
+def _one_chunk(found: Sequence[Stored]) -> Sequence[Stored]:
+    sizes = accumulate(len(message.text) for message in found)
+    return found[: max(1, sum(size <= _CHUNK_CHARACTERS for size in sizes))]
+
+
+class Eraser:
+    """Each way to erase returns, once they are gone, how many messages it removed."""
+
+    def __init__(self, database: Database, cache: Cache, learner: Learner, settings: Settings) -> None:
+        self._database, self._cache, self._learner, self._settings = database, cache, learner, settings
+
+    async def size(self, erasure: Erasure) -> int:
+        """How many messages would go."""
+        await self._learner.flush(erasure.guild)
+        return (await read(self._database, forgetting.extent, erasure))[0]
+
+    async def cutoff(self, erasure: Erasure) -> int:
+        """The Unix second up to which a member's text is barred: now, or that of a stored message that seems later."""
+        _, latest = await read(self._database, forgetting.extent, erasure)
+        now = int(time.time())
+        return min(max(now, latest), now + _CLOCK_ERROR)
+
+    async def forget(self, erasure: Erasure, *, gone: bool = False) -> int:
+        """A member's past is never learned again. Anything else can be, unless it is `gone` from Discord.
+
+        A place that is gone is barred, and a server that is gone loses its settings too.
+        """
+        guild = erasure.guild
+        await self._learner.flush(guild)
+        member = erasure.scope == Scope.AUTHOR and erasure.id
+        at = await self.cutoff(erasure) if member else int(time.time())
+        async with self._learner.ledger(guild) as ledger:
+            transaction = ledger.transaction
+            if member:
+                await erasures.record(transaction, guild, Kind.MEMBER, [erasure.id], at=at)
+            elif gone and erasure.scope == Scope.PLACE:
+                await erasures.record(transaction, guild, Kind.SOURCE, [erasure.id], at=at)
+                await forgetting.drop_channel_settings(transaction, guild, channel=erasure.id)
+            elif gone:
+                await forgetting.drop_server_settings(transaction, guild)
+                await messages.note_deletion(transaction, guild)
+            await forgetting.begin(transaction, [erasure])
+            await forgetting.clear_cursors(transaction, erasure, now=id_at(time.time()), gone=gone)
+        if gone:
+            self._settings.reload(guild)
+        return await self.finish(erasure)
+
+    async def forget_message(self, guild: int, key: int) -> int:
+        """It is never learned again, even if it hasn't been yet."""
+        await self._learner.flush(guild)
+        held = await messages.find(self._database.reader, guild, [key])
+        await self._learner.learn(guild, [], deleted=[key])
+        self._cache.drop(guild)
+        return len(held)
+
+    async def finish(self, erasure: Erasure) -> int:
+        """Carry out an erasure that has been written down. Several processes may do so at once."""
+        removed, done = 0, False
+        while not done:
+            async with self._learner.ledger(erasure.guild) as ledger:
+                count, done = await self._step(ledger, erasure)
+            removed += count
+            await asyncio.sleep(0 if done else _GAP)
+        self._cache.drop(erasure.guild)
+        log.info("Erased %d messages in guild %d (%s).", removed, erasure.guild, erasure.scope)
+        return removed
+
+    async def resume(self) -> None:
+        """Finish every erasure that was cut short."""
+        for erasure in await forgetting.unfinished(self._database.reader):
+            await self.finish(erasure)
+
+    async def expired(self, guild: int, *, oldest: int, after: int = -(2**63)) -> list[int]:
+        """The next keys of chat sent before a Unix second. Books never expire."""
+        below = id_at(oldest + 1)  # Discord's later IDs needn't be looked at
+        return await read(
+            self._database, forgetting.expired, guild, oldest=oldest, after=after, below=below, limit=CHUNK
+        )
+
+    async def expire(self, guild: int, *, oldest: int) -> int:
+        """Remove all of those."""
+        removed = 0
+        keys = await self.expired(guild, oldest=oldest)
+        while keys:
+            async with self._learner.ledger(guild) as ledger:
+                found = await messages.find(ledger.transaction, guild, keys)
+                await ledger.remove(chunk := _one_chunk([found[key] for key in keys if key in found]))
+            removed += len(chunk)
+            await asyncio.sleep(_GAP)
+            keys = await self.expired(guild, oldest=oldest, after=chunk[-1].key if chunk else keys[-1])
+        if removed:
+            self._cache.drop(guild)
+        return removed
+
+    async def scrub(self, *, after: float = 0) -> bool:
+        """Take deleted text out of the bytes on disk, if there is some that has waited `after` seconds."""
+        began = time.time()
+        waiting = await forgetting.unscrubbed(self._database.reader)
+        if not any(not after or since + after <= began for _, since, _ in waiting):
+            return False
+        await self._database.scrub()
+        async with self._database.transaction() as transaction:
+            await forgetting.note_scrub(transaction, waiting, began=began)
+        for guild, _, _ in waiting:
+            self._cache.drop(guild)  # a deleted message's words stay in its patches until the next reply
+        return True
+
+    async def _step(self, ledger: Ledger, erasure: Erasure) -> tuple[int, bool]:
+        if not await forgetting.is_open(ledger.transaction, erasure):
+            return 0, True
+        found = await forgetting.remaining(ledger.transaction, erasure, limit=CHUNK)
+        await ledger.remove(chunk := _one_chunk(found))
+        if done := len(chunk) == len(found) < CHUNK:
+            # Again, since history may have been read meanwhile.
+            await forgetting.clear_cursors(ledger.transaction, erasure, now=id_at(time.time()))
+            await forgetting.finish(ledger.transaction, erasure)
+        return len(chunk), done
