@@ -29,6 +29,10 @@ class Upkeep(commands.Cog):
         self._tasks: set[asyncio.Task[None]] = set()
         self._ready_shards: set[int] = set()
         self._unswept: set[int] = set()
+        self._unforgotten: set[tuple[int, int]] = set()  # deleted places, until their erasure has succeeded
+        # discord.py's cache keeps a server that was lost between two sessions, and a channel deleted in an outage.
+        self._announced: set[int] = set()
+        self._had_outage: set[int] = set()
         self._sweep_due, self._round_due = asyncio.Event(), asyncio.Event()
 
     async def cog_load(self) -> None:
@@ -59,12 +63,18 @@ class Upkeep(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
+        self._announced.add(guild.id)
         self._unswept.add(guild.id)
         self._sweep_due.set()
 
     @commands.Cog.listener()
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        self._had_outage.add(guild.id)
+
+    @commands.Cog.listener()
     async def on_shard_connect(self, shard: int) -> None:
         self._ready_shards.discard(shard)
+        self._announced = {guild for guild in self._announced if self._shard_of(guild) != shard}
 
     @commands.Cog.listener()
     async def on_shard_ready(self, shard: int) -> None:
@@ -72,17 +82,20 @@ class Upkeep(commands.Cog):
         self._round_due.set()
 
     async def make_round(self) -> None:
-        await housekeeping.roll_call(
-            self._engine, bot=self.client.me, present=lambda: [g.id for g in self.client.guilds], judges=self._judges
-        )
+        for guild, place in list(self._unforgotten):
+            await self._forget(guild, place)
+        await housekeeping.roll_call(self._engine, bot=self.client.me, present=self._present, judges=self._judges)
         await housekeeping.tidy(self._engine)
 
     async def sweep(self, guild: discord.Guild) -> None:
         """Forget the channels and threads that were deleted unseen. Only Discord's word that one is unknown counts."""
+        trusted = guild.id not in self._had_outage
+        self._had_outage.discard(guild.id)
         places = await read(self._engine.database, forgetting.places, guild.id)
         for place in sorted(places, key=lambda place: (places[place] != place, -place)):
             parent = guild.get_channel(places[place])
-            if guild.get_channel_or_thread(place) or (parent and not permissions_in(parent).view_channel):
+            unseen = parent and not permissions_in(parent).view_channel
+            if trusted and (guild.get_channel_or_thread(place) or unseen):
                 continue
             try:
                 await self.client.fetch_channel(place)
@@ -91,8 +104,14 @@ class Upkeep(commands.Cog):
                     await self._forget(guild.id, place)
             await asyncio.sleep(_ASK_EVERY)
 
+    def _present(self) -> list[int]:
+        return [guild.id for guild in self.client.guilds if guild.unavailable or guild.id in self._announced]
+
+    def _shard_of(self, guild: int) -> int:
+        return (guild >> 22) % (self.client.shard_count or 1)
+
     def _judges(self, guild: int) -> bool:
-        number = (guild >> 22) % (self.client.shard_count or 1)
+        number = self._shard_of(guild)
         shard = self.client.get_shard(number)
         return number in self._ready_shards and shard is not None and not shard.is_closed()
 
@@ -101,7 +120,9 @@ class Upkeep(commands.Cog):
             await asyncio.wait([self._start(self._forget(guild, place))], timeout=_REPLY_PATIENCE)
 
     async def _forget(self, guild: int, place: int) -> None:
+        self._unforgotten.add((guild, place))
         await self._engine.eraser.forget(Erasure(guild, Scope.PLACE, place), gone=True)
+        self._unforgotten.discard((guild, place))
 
     async def _keep_house(self) -> None:
         while True:

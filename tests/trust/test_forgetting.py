@@ -1,0 +1,186 @@
+import asyncio
+import time
+from random import Random
+
+import pytest
+
+from bot.engine import blocking, checking, consent, forgetting, housekeeping
+from bot.engine.disclosure import disclose
+from bot.engine.engine import open_engine
+from bot.engine.forgetting import id_at
+from bot.engine.ledger import Ledger
+from bot.engine.settings import RETENTION
+from bot.errors import UserError
+from storage import cursors, members
+from storage.cursors import Cursor
+from storage.erasures import Choice
+from storage.forgetting import Erasure, Scope
+from tests.teaching import ANYWHERE, GUILD, counts, message, teach
+from tests.trust.proving import let_days_pass, on_disk, renga, size, vocabulary
+
+WORDS = [first + second for first in ("ka", "mo", "ri", "su", "te", "no") for second in ("la", "mi", "po", "zu", "ne")]
+
+
+@pytest.mark.parametrize("seed", range(size(4, 200)))
+async def test_any_order_of_changes_leaves_the_table_of_what_survives(engine, tmp_path, seed, monkeypatch):
+    monkeypatch.setattr(forgetting, "CHUNK", 3)
+    random, alive, seen, barred, barred_members = Random(seed), {}, {}, set(), set()
+
+    def text():
+        return " ".join(random.choices(WORDS, k=random.randint(1, 5))) + random.choice(["", ".", ". kala mola"])
+
+    def hear(one):
+        engine.learner.hear(GUILD, one)
+        seen[one.id] = one
+        if one.id not in barred and one.author_id not in barred_members:
+            alive[one.id] = one
+
+    for step in range(1, 70):
+        old = random.choice(list(seen.values())) if seen else None
+        action = random.choice(["learn"] * 8 + ["edit", "edit", "delete", "repeat", "repeat", "forget"] * bool(old))
+        if action == "learn":
+            channel, member = random.choice([10, 20]), random.randrange(7)
+            hear(message(text(), author_id=member, channel=channel, source=channel + random.randrange(2)))
+        elif action == "edit":
+            hear(old._replace(text=text(), edited=step * 10))
+        elif action == "repeat":
+            hear(old)
+        elif action == "delete":
+            engine.learner.delete(GUILD, [old.id])
+            barred.add(old.id)
+            alive.pop(old.id, None)
+        else:
+            scope, field = random.choice(
+                [(Scope.AUTHOR, "author_id"), (Scope.PLACE, "channel"), (Scope.PLACE, "source")]
+            )
+            id_ = getattr(old, field)
+            await engine.eraser.forget(Erasure(GUILD, scope, id_, "" if id_ else "ada"))
+            if scope == Scope.AUTHOR:
+                barred_members |= {id_} - {0}
+            alive = {
+                k: m for k, m in alive.items() if id_ not in ((m.author_id,) if id_ < 10 else (m.channel, m.source))
+            }
+        if alive and step % 2:
+            said = (await engine.speaker.say(ANYWHERE, mode="plain")).text
+            known = " ".join(one.text for one in alive.values())
+            assert set(said.lower().replace(".", "").split()) <= set(known.replace(".", "").split())
+
+    await engine.learner.flush(GUILD)
+    async with open_engine(str(tmp_path / "fresh.db")) as fresh:
+        await fresh.learner.learn(GUILD, alive.values())
+        assert await counts(engine.database) == await counts(fresh.database)
+    assert (await checking.check(engine)).sound
+
+
+async def test_a_server_is_learned_afresh_but_for_what_was_barred(engine):
+    taught = [*await teach(engine, "kept", "deleted"), *await teach(engine, "forgotten", author_id=2)]
+    taught += await teach(engine, "withdrawn", author_id=3)
+    await teach(engine, "elsewhere", guild=7, author_id=2)
+    await teach(engine, "nowhere", guild=7, author_id=3)
+    await engine.eraser.forget_message(GUILD, taught[1].id)
+    await engine.eraser.forget(Erasure(GUILD, Scope.AUTHOR, 2))
+    assert await consent.opt_out(engine, 3) == 2
+    assert await consent.stop_imitation(engine, 3) is Choice.ERASED
+    await engine.eraser.forget(Erasure(GUILD, Scope.SERVER))
+    assert await vocabulary(engine) == {"elsewhere"}
+    await consent.opt_in(engine, 3)
+    await engine.learner.learn(GUILD, [*taught, message("later", id=id_at(time.time() + 2), author_id=3)])
+    assert await vocabulary(engine) == {"elsewhere", "kept", "later"}
+
+
+async def test_forgetting_a_channel_rewinds_training_but_not_catching_up(engine):
+    trained = dict.fromkeys([(10, Cursor.TRAINED), (11, Cursor.TRAINED), (20, Cursor.TRAINED)], 5)
+    async with engine.database.transaction() as transaction:
+        await cursors.save(transaction, GUILD, trained | {(11, Cursor.PARENT): 10, (10, Cursor.LISTENED): 5})
+    before = id_at(time.time())
+    await engine.eraser.forget(Erasure(GUILD, Scope.PLACE, 10))
+    left = await cursors.load(engine.database.reader, GUILD, Cursor.TRAINED, Cursor.LISTENED)
+    assert left.pop((10, Cursor.LISTENED)) >= before
+    assert left == {(20, Cursor.TRAINED): 5}
+
+
+async def test_an_erasure_that_was_cut_short_is_finished_at_start_up(engine, address, monkeypatch):
+    async def die(*_):
+        raise asyncio.CancelledError
+
+    await teach(engine, "velvet otter")
+    with monkeypatch.context() as patch, pytest.raises(asyncio.CancelledError):
+        patch.setattr(Ledger, "remove", die)
+        await engine.eraser.forget(Erasure(GUILD, Scope.PLACE, 10))
+    assert await vocabulary(engine)
+    async with open_engine(address) as restarted:
+        assert not await vocabulary(restarted)
+
+
+async def test_housekeeping_catches_a_write_that_raced_an_opt_out(engine):
+    await teach(engine, "velvet otter")
+    async with engine.database.transaction() as transaction:
+        await members.choose(transaction, 1, Choice.ERASED, erased_at=1)
+    await housekeeping.tidy(engine)
+    assert not await vocabulary(engine)
+
+
+async def test_a_deleted_message_leaves_the_bytes_within_a_day(engine, address):
+    secret, _ = await teach(engine, "velvetotter", "plain talk")
+    assert not await engine.eraser.scrub()
+    await engine.learner.learn(GUILD, [], deleted=[secret.id])
+    await housekeeping.tidy(engine)
+    assert b"velvetotter" in on_disk(address)
+    await let_days_pass(engine, 0.9)
+    await housekeeping.tidy(engine)
+    assert b"velvetotter" not in on_disk(address)
+    assert not await engine.eraser.scrub()
+
+
+async def test_forget_from_another_process_holds_for_the_next_reply_and_on_disk(engine, address):
+    await teach(engine, *["velvetotter swims"] * 200, author_id=2, author="Quillon")
+    await teach(engine, "plain talk")
+    assert "velvetotter" in (await engine.speaker.say(ANYWHERE, seed="velvetotter", mode="plain")).text
+    arguments = "forget", "--guild", GUILD, "--author", "quillon"
+    code, output = await renga(address, *arguments)
+    assert code == 1 and "Nothing was erased" in output
+    code, output = await renga(address, *arguments, typed="y\n")
+    assert code == 0 and "Erased 200 messages" in output
+    with pytest.raises(UserError, match="haven't seen"):
+        await engine.speaker.say(ANYWHERE, seed="velvetotter")
+    assert b"velvetotter" not in on_disk(address) and b"uillon" not in on_disk(address)
+
+
+async def test_retention_expires_old_chat_and_spares_books(engine):
+    await teach(engine, "ancient")
+    await teach(engine, "dated", id=-1, sent=1_000)
+    await teach(engine, "book", id=-2, sent=1_000, book=True)
+    await teach(engine, "recent", id=id_at(time.time() - housekeeping.DAY))
+    await engine.settings.set(GUILD, RETENTION, "2 days")
+    await housekeeping.tidy(engine)
+    assert await vocabulary(engine) == {"book", "recent"}
+
+
+async def test_only_a_server_that_this_bot_lost_from_its_own_shards_is_erased(engine):
+    for guild, word in enumerate(["local", "imported", "lost", "foreign", "back", "theirs"]):
+        await teach(engine, word, guild=guild)
+    await housekeeping.note_presence(engine, 5, bot=2, present=True)
+    for present, days, held in ([2, 3, 4], 0, 6), ([], 6.9, 6), ([], 0.2, 6), ([4], 0, 5):
+        await housekeeping.roll_call(engine, bot=1, present=present.copy, judges=lambda guild: guild != 3)
+        assert len(await vocabulary(engine)) == held
+        await let_days_pass(engine, days)
+    assert "lost" not in await vocabulary(engine)
+
+
+async def test_a_long_report_is_split_and_loses_nothing(engine):
+    await teach(engine, *WORDS)
+    parts = [part async for part in disclose(engine, 1, name_of=str, most_bytes=500)]
+    assert len(parts) > 1 and max(map(len, parts)) <= 500
+    assert set(WORDS) <= set(b"".join(parts).decode().split())
+
+
+async def test_the_blocklist_has_limits_and_defaults_can_be_lifted(engine, monkeypatch):
+    monkeypatch.setattr(blocking, "MOST_ENTRIES", 2)
+    await blocking.unblock(engine, GUILD, "Dyke")
+    await blocking.block(engine, GUILD, "ＰＬＵＭ")
+    for phrase, cause in ("pear", "full"), ("x" * 101, "up to 100"), ("...", "one word"):
+        with pytest.raises(UserError, match=cause):
+            await blocking.block(engine, GUILD, phrase)
+    with pytest.raises(UserError, match="another entry"):
+        await blocking.unblock(engine, GUILD, "plums")
+    assert await blocking.listed(engine, GUILD) == {"dyke": False, "plum": True}
