@@ -1,0 +1,33 @@
+"""Spacing out requests. discord.py follows each route's limit, but learns of the global one only by exceeding it."""
+
+import asyncio
+import time
+from weakref import WeakKeyDictionary
+
+HISTORY_RATE = 40
+"""Requests a second. Discord allows a bot 50, and replies need some."""
+CATCH_UP_RATE = 10
+
+
+class Pace:
+    def __init__(self, per_second: float, *, within: "Pace | None" = None) -> None:
+        """Requests count against `within` too."""
+        self.per_second, self._within = per_second, within
+        self._free = 0.0
+
+    async def turn(self) -> None:
+        """Wait to make one request. Callers go in the order in which they came."""
+        now = time.monotonic()
+        mine = max(now, self._free)
+        self._free = mine + 1 / self.per_second
+        await asyncio.sleep(mine - now)
+        if self._within:
+            await self._within.turn()
+
+
+_paces: WeakKeyDictionary[object, Pace] = WeakKeyDictionary()
+
+
+def pace_of(client: object) -> Pace:
+    """The pace that all of a client's reading shares."""
+    return _paces.setdefault(client, Pace(HISTORY_RATE))

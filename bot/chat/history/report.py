@@ -1,0 +1,122 @@
+"""The progress message of a training run, which ends as its summary."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Container
+
+import discord
+
+from bot.chat.audience import audience
+from bot.chat.client import Renga
+from bot.chat.delivery import can_post, payloads
+from bot.chat.history.reader import FAILURES
+from bot.chat.history.training import Training
+from bot.commands.context import Reply
+from bot.engine.admission import Outcome
+from bot.engine.bookmarks import Bookmarks
+
+log = logging.getLogger(__name__)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def progress(training: Training) -> str:
+    done, seconds = sum(one.ended for one in training.channels.values()), training.seconds_left()
+    if seconds is None:
+        estimate = "It's too soon to say how long it will take."
+    elif seconds < 5_400:
+        estimate = f"About {_count(max(1, round(seconds / 60)), 'minute')} left."
+    else:
+        estimate = f"About {_count(round(seconds / 3_600), 'hour')} left."
+    learned = _count(training.scribe.outcomes[Outcome.LEARNED], "message")
+    return f"Training: {done:,} of {_count(len(training.channels), 'channel')} done, {learned} learned. {estimate}"
+
+
+def skipped(training: Training, nameable: Container[int]) -> list[str]:
+    """A line for each reason. Channels that may not be named are counted."""
+    by_trouble = defaultdict(list)
+    for channel, one in training.channels.items():
+        if one.trouble:
+            by_trouble[one.trouble].append(channel)
+    lines = []
+    for trouble, channels in by_trouble.items():
+        names = [f"<#{channel}>" for channel in channels if channel in nameable]
+        if hidden := len(channels) - len(names):
+            names.append(f"{_count(hidden, 'restricted channel')} (`/train status` tells an admin which)")
+        lines += [f"Skipped {', '.join(names[at : at + 50])}: {trouble}." for at in range(0, len(names), 50)]
+    return lines
+
+
+def visible_from(place: discord.abc.GuildChannel | discord.Thread) -> set[int]:
+    """The channels that everyone who sees a place can see too."""
+    guild = place.guild
+    public = {
+        channel.id
+        for channel in guild.channels
+        if guild.default_role.permissions.view_channel
+        and all(overwrite.view_channel is not False for overwrite in channel.overwrites.values())
+    }
+    return public | audience(place)
+
+
+class Report:
+    """An ordinary message, since the answer to a slash command can be edited for 15 minutes only."""
+
+    def __init__(self, client: Renga, training: Training, *, channel: int, message: int = 0) -> None:
+        """Given a `message`, the run goes on after a restart."""
+        self._client, self._bookmarks = client, Bookmarks(client.engine, training.guild)
+        self._channel, self._message, self._shown = channel, message, ""
+        self._resumed = bool(message)
+        self.training = training
+        self.ending = ""
+        """How the run ended, once it has."""
+
+    async def lines(self, nameable: Container[int]) -> list[str]:
+        training = self.training
+        if not self.ending:
+            return [progress(training), *skipped(training, nameable)]
+        outcomes = training.scribe.outcomes
+        read = sum(one.ended and not one.trouble for one in training.channels.values())
+        lines = [
+            f"{self.ending}: {read:,} of {_count(len(training.channels), 'channel')} read, "
+            f"{_count(outcomes[Outcome.LEARNED], 'message')} learned{' since my restart' * self._resumed}."
+        ]
+        if (held := await self._bookmarks.held(training.channels)) != outcomes[Outcome.LEARNED]:
+            lines[0] += f" I now hold {held:,} from there."
+        if outcomes[Outcome.EDITED] or training.scribe.deleted:
+            edits, deletions = _count(outcomes[Outcome.EDITED], "edit"), _count(training.scribe.deleted, "deletion")
+            lines.append(f"Applied {edits} and {deletions}.")
+        passed = [f"{n:,} {why}" for why, n in outcomes.most_common() if why not in (Outcome.LEARNED, Outcome.EDITED)]
+        return lines + [f"Passed over: {'; '.join(passed)}."] * bool(passed) + skipped(training, nameable)
+
+    async def show(self) -> None:
+        """Post or edit the message. Training goes on without one that can't be posted."""
+        guild = self._client.get_guild(self.training.guild)
+        place = guild.get_channel_or_thread(self._channel) if guild else None
+        if not place or not isinstance(place, discord.abc.Messageable) or not can_post(place):
+            return
+        pages = payloads(Reply("\n".join(await self.lines(visible_from(place)))))
+        if (text := pages[0]["content"]) == self._shown:
+            return
+        try:
+            if self._message:
+                await self._edit(text)
+            elif self.ending or not self._shown:  # if someone deleted it, only the summary is posted anew
+                self._message = (await place.send(text)).id
+                if not self.ending:
+                    await self._bookmarks.keep_report(channel=self._channel, message=self._message)
+            if self.ending:
+                for page in pages[bool(self._message) :]:
+                    await place.send(**page)
+            self._shown = text
+        except FAILURES as error:
+            log.warning("The progress message in channel %d failed with %s.", self._channel, type(error).__name__)
+
+    async def _edit(self, text: str) -> None:
+        message = self._client.get_partial_messageable(self._channel).get_partial_message(self._message)
+        try:
+            await message.edit(content=text)
+        except discord.NotFound:
+            self._message = 0

@@ -1,0 +1,46 @@
+"""What is stored from a stretch of one channel's or thread's history."""
+
+from storage.database import Session
+
+# `source <> 0` admits the partial indexes, and `guild + 0` keeps the planner off the index of a whole guild.
+_OF_SOURCE = "FROM messages WHERE source = :source AND source <> 0 AND guild + 0 = :guild"
+
+
+async def ids(session: Session, guild: int, *, source: int, after: int, through: int, limit: int) -> list[int]:
+    """The first Discord IDs in a range."""
+    found = await session.query(
+        f"SELECT key {_OF_SOURCE} AND key > :after AND key <= :through ORDER BY key LIMIT :limit",
+        guild=guild,
+        source=source,
+        after=after,
+        through=through,
+        limit=limit,
+    )
+    return [key for (key,) in found]
+
+
+async def without_id(session: Session, guild: int, *, source: int, since: int, until: int, limit: int) -> list[int]:
+    """Keys of the messages that were imported without IDs and sent in a period of Unix seconds."""
+    found = await session.query(
+        f"SELECT key {_OF_SOURCE} AND key < 0 AND sent >= :since AND sent <= :until ORDER BY sent LIMIT :limit",
+        guild=guild,
+        source=source,
+        since=since,
+        until=until,
+        limit=limit,
+    )
+    return [key for (key,) in found]
+
+
+async def latest(session: Session, guild: int, *, after: int, each: int) -> list[tuple[int, int, int, int]]:
+    """(source, channel, first ID, last ID) of the last `each` messages of every source, of those after an ID."""
+    return await session.query(
+        """SELECT source, discord_id, min(key), max(key) FROM (
+            SELECT source, channel, key, row_number() OVER (PARTITION BY source ORDER BY key DESC) AS place
+            FROM messages WHERE guild = :guild AND key > :after AND source + 0 <> 0
+        ) AS recent JOIN channels ON channels.id = recent.channel
+        WHERE place <= :each GROUP BY source, discord_id""",
+        guild=guild,
+        after=after,
+        each=each,
+    )
