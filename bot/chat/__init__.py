@@ -1,1 +1,15 @@
-"""The Discord client. No other package imports discord."""
+"""The Discord client. No other package imports discord.
+
+Commands are declared as `bot.commands` describes. Those that need Discord, and all listeners, go in `bot.chat.cogs`.
+
+    client.py     `Renga`: loads everything, and routes each message
+    running.py    logging in, staying connected and stopping
+    messages.py   `as_learned`: a Discord message as the engine takes it
+    intake.py     learning from messages, edits and deletes as they arrive
+    context.py    `DiscordContext`: guards and answers, for typed commands, slash commands and buttons
+    delivery.py   getting a reply to Discord, within its limits and the bot's permissions
+    slash.py      commands as slash commands, and syncing them
+    buttons.py    buttons that end tidily
+    places.py     the scene of a channel, and channels named in a command
+    audience.py   which channels may feed a reply
+"""

@@ -1,0 +1,114 @@
+"""The client: it loads the commands and cogs, and routes each message."""
+
+import inspect
+import logging
+from contextlib import suppress
+from typing import TypeVar
+
+import discord
+from discord.ext import commands
+
+from bot.chat import slash
+from bot.chat.buttons import Buttons
+from bot.chat.context import DiscordContext
+from bot.chat.cooldown import Cooldown
+from bot.chat.delivery import can_post
+from bot.chat.intake import Intake
+from bot.chat.messages import is_by_person
+from bot.commands.command import Command, commands_in, modules_of
+from bot.commands.parsing import find, parse
+from bot.engine.engine import Engine
+from bot.engine.settings import PREFIX
+
+log = logging.getLogger(__name__)
+
+C = TypeVar("C", bound=commands.Cog)
+
+
+class Renga(commands.AutoShardedBot):
+    def __init__(self, engine: Engine, *, shard_count: int | None = None, shard_ids: list[int] | None = None) -> None:
+        """Without a shard count, it runs as many shards as Discord asks for."""
+        super().__init__(
+            command_prefix=(),  # typed commands are found by `on_message`
+            help_command=None,
+            intents=discord.Intents(guilds=True, guild_messages=True, dm_messages=True, message_content=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            member_cache_flags=discord.MemberCacheFlags.none(),
+            shard_count=shard_count,
+        )
+        self.shard_ids = shard_ids
+        self.engine = engine
+        self.me = 0
+        """The bot's own user ID, once logged in."""
+        self.intake, self.buttons, self.cooldown = Intake(self), Buttons(), Cooldown()
+        self._modules = modules_of("bot.chat.cogs")
+        self.catalogue = commands_in([*modules_of("bot.commands"), *self._modules])
+        for command in self.catalogue.values():
+            self.tree.add_command(slash.as_slash_command(self, command))
+
+    def cog(self, kind: type[C]) -> C:
+        return next(cog for cog in self.cogs.values() if isinstance(cog, kind))
+
+    async def setup_hook(self) -> None:
+        assert self.user
+        self.me = self.user.id
+        for module in self._modules:
+            for _, kind in inspect.getmembers(module, inspect.isclass):
+                if issubclass(kind, commands.Cog) and kind.__module__ == module.__name__:
+                    await self.add_cog(kind(self))
+        if 0 in (self.shard_ids or [0]):  # one process of several is enough
+            await slash.sync(self)
+
+    async def on_ready(self) -> None:
+        log.info("Connected to %d servers.", len(self.guilds))
+
+    async def on_message(self, message: discord.Message, /) -> None:
+        if not is_by_person(message):
+            return
+        if message.guild is None:
+            await self._answer_dm(message)
+            return
+        with self.intake.before_replies(message.guild.id):
+            settings = await self.engine.settings.of(message.guild.id)
+            talk = self.intake.posted(message.guild.id, message, settings)
+        prefix = settings.get(PREFIX)
+        if not talk and (called := find(self.catalogue, message.content, prefix)):
+            await self.answer(message, *called, prefix=prefix)
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        if event.guild_id:
+            await self.intake.edited(event.guild_id, event.message)
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        if event.guild_id:
+            await self.intake.deleted(event.guild_id, source=event.channel_id, ids=[event.message_id])
+
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        if event.guild_id:
+            await self.intake.deleted(event.guild_id, source=event.channel_id, ids=list(event.message_ids))
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type is discord.InteractionType.component:
+            await self.buttons.press(interaction)
+
+    async def answer(self, message: discord.Message, command: Command, text: str, *, prefix: str) -> None:
+        """Run a typed command."""
+        context = DiscordContext(self, command, message, prefix=prefix)
+        if can_post(message.channel):
+            await context.run(lambda: parse(command, text, message.attachments))
+        elif await context.is_allowed() and not self.cooldown.excess(message.author.id):
+            lack = "Send Messages in Threads" if isinstance(message.channel, discord.Thread) else "Send Messages"
+            with suppress(discord.Forbidden):
+                await message.author.send(
+                    f"I can't answer in <#{message.channel.id}>. Use `/{command.name}`, or ask an admin for {lack}."
+                )
+
+    async def _answer_dm(self, message: discord.Message) -> None:
+        if called := find(self.catalogue, message.content, PREFIX.default):
+            await self.answer(message, *called, prefix=PREFIX.default)
+        elif not self.cooldown.excess(message.author.id):
+            await message.channel.send(
+                "Hello! I do my talking in servers, and never learn from DMs. `!help` lists what I can do, "
+                "and `!privacy`, `!mydata` and `!optout` work right here."
+            )

@@ -1,0 +1,85 @@
+"""Learning from messages, edits and deletes as the gateway brings them."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import discord
+
+from bot.chat.messages import as_learned
+from bot.chat.places import home_id
+from bot.engine.admission import Origin
+from bot.engine.message import Message
+from bot.engine.settings import LISTENING, PREFIX, GuildSettings
+from storage import counts, messages
+
+if TYPE_CHECKING:
+    from bot.chat.client import Renga
+
+
+class Intake:
+    def __init__(self, client: "Renga") -> None:
+        self._client, self._engine = client, client.engine
+        self._unfinished: dict[asyncio.Future[None], int] = {}
+
+    @contextmanager
+    def before_replies(self, guild: int) -> Iterator[None]:
+        """Replies in the guild wait for this block. Each event is a task of its own, and could be overtaken."""
+        done = asyncio.get_running_loop().create_future()
+        self._unfinished[done] = guild
+        try:
+            yield
+        finally:
+            del self._unfinished[done]
+            done.set_result(None)
+
+    async def caught_up(self, guild: int | None = None) -> None:
+        """Wait until the events so far, of one guild or of all, have reached the learner."""
+        if waiting := [done for done, its in self._unfinished.items() if guild in (its, None)]:
+            await asyncio.wait(waiting)
+
+    def posted(self, guild: int, message: discord.Message, settings: GuildSettings) -> Message | None:
+        """Learn a new message if it is in a listened channel. Returns it if it is talk, listened to or not."""
+        if isinstance(message.channel, discord.PartialMessageable):
+            return None  # not in the cache, so it might be a private thread
+        talk = as_learned(message, prefix=settings.get(PREFIX), me=self._client.me)
+        if talk and talk.text and settings.get(LISTENING, talk.channel) and not self._engine.learner.hear(guild, talk):
+            self._client.dispatch("missed", guild, talk.source, [talk.id])
+        return talk
+
+    async def edited(self, guild: int, message: discord.Message) -> None:
+        if not message.edited_at:
+            return  # a link preview or a pin
+        with self.before_replies(guild):
+            self._client.dispatch("unlearned", guild, message.channel.id, [message.id])
+            settings = await self._engine.settings.of(guild)
+            talk = as_learned(message, prefix=settings.get(PREFIX), me=self._client.me)
+            if talk is None:
+                return
+            listening = settings.get(LISTENING, talk.channel)
+            if listening or await self._has_learned(guild, talk.channel, [talk.id]):
+                known = listening and not isinstance(message.channel, discord.PartialMessageable)
+                if not self._engine.learner.hear(guild, talk, Origin.DISCORD if known else Origin.EDIT_ONLY):
+                    self._client.dispatch("missed", guild, talk.source, [talk.id])
+
+    async def deleted(self, guild: int, *, source: int, ids: list[int]) -> None:
+        with self.before_replies(guild):
+            self._client.dispatch("unlearned", guild, source, ids)
+            server = self._client.get_guild(guild)
+            place = server.get_channel_or_thread(source) if server else None
+            home = home_id(place) if place else source
+            settings = await self._engine.settings.of(guild)
+            # A thread that isn't cached may be an archived one, whose history is being read just now.
+            listening = settings.get(LISTENING, home) or (not place and any(settings.by_channel(LISTENING).values()))
+            wanted = listening or await self._has_learned(guild, home, ids)
+            if wanted and not self._engine.learner.delete(guild, ids):
+                self._client.dispatch("missed", guild, source, ids)
+
+    async def _has_learned(self, guild: int, channel: int, ids: list[int]) -> bool:
+        """Whether a change matters where the bot doesn't listen: it once did, or a file brought the messages."""
+        await self._engine.learner.settle(guild)
+        reader = self._engine.database.reader
+        return channel in await counts.tallies_by_channel(reader, guild) or bool(
+            await messages.find(reader, guild, ids)
+        )

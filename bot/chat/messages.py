@@ -1,0 +1,47 @@
+"""Which Discord messages are people's own talk, and what the engine gets of them."""
+
+import discord
+
+from bot.chat.places import home_id
+from bot.engine.message import Message
+
+_PROSE = (discord.MessageType.default, discord.MessageType.reply)
+
+
+def is_by_person(message: discord.Message) -> bool:
+    return message.type in _PROSE and not message.author.bot and not message.webhook_id
+
+
+def addresses(message: discord.Message, me: int) -> bool:
+    """Whether a message mentions the bot, or the role that Discord made for it, or replies to it."""
+    target = message.reference and message.reference.resolved
+    if isinstance(target, discord.Message) and target.author.id == me:
+        return True
+    return "<@" in message.content and (
+        me in message.raw_mentions or any(role.tags and role.tags.bot_id == me for role in message.role_mentions)
+    )
+
+
+def as_learned(message: discord.Message, *, prefix: str, me: int) -> Message | None:
+    """None for what is never learned: bots, notices, DMs, private threads, commands and talk to the bot.
+
+    A message that was edited into a command comes back without text, which unlearns what it said before.
+    """
+    place, author, text = message.channel, message.author, message.content
+    if not message.guild or not is_by_person(message) or (isinstance(place, discord.Thread) and place.is_private()):
+        return None
+    edited = message.edited_at
+    if (text.startswith(prefix) and text[len(prefix) :].lstrip()[:1].isalpha()) or addresses(message, me):
+        if not edited:
+            return None
+        text = ""
+    return Message(
+        id=message.id,
+        text=text,
+        author_id=author.id,
+        author=author.display_name,
+        handle=author.name,
+        channel=home_id(place),
+        source=place.id,
+        edited=int(edited.timestamp() * 1000) if edited else 0,
+    )

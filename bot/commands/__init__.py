@@ -1,0 +1,20 @@
+"""The commands, each declared once and answered as `!name`, as `/name` and in `renga chat`.
+
+To add one, put it in any module of this package; every module is loaded.
+
+    @command("shout", Option("text", "What to shout", positional=True, required=True), AS, again=True)
+    async def shout(context: Context, text: str, who: str = "") -> Reply:
+        '''Say it loudly.'''
+        voice = await context.voice(who)
+        speech = await context.engine.speaker.say(await context.scene(), voice, text)
+        return Reply(context.escape(speech.text.upper()), note=await context.label(speech.voice))
+
+The first line of the docstring is the help. An option that was left out is not passed. Return a `str` or a `Reply`, or
+call `context.reply` as often as needed. Raise `UserError` to refuse, and never repeat what was typed.
+
+    command.py   `command`, `Option` and `AS`: admin, private, again, in_dms, always; choices, numbers, files
+    context.py   `Context`: scene, voice, reply, confirm, choose, escape; `Reply`, `File`, `Attachment`
+    parsing.py   from a typed line to a command's arguments
+
+A command that needs Discord itself goes in `bot.chat.cogs`.
+"""

@@ -1,0 +1,42 @@
+"""`say` and `haiku`."""
+
+from typing import Literal
+
+from bot.commands.command import AS, Option, command
+from bot.commands.context import Context, Reply
+from bot.engine.speaking import MOST_WORDS, USUAL_WORDS, Speech
+
+SEED = Option("seed", "A word or words to build it around", positional=True)
+
+
+async def present(context: Context, speech: Speech, *, poem: bool = False) -> Reply:
+    """Generated text as a reply, with whose it is and its note underneath."""
+    note = " · ".join(filter(None, [await context.label(speech.voice), speech.note]))
+    return Reply(context.escape(speech.text), note=note, poem=poem)
+
+
+@command(
+    "say",
+    SEED,
+    AS,
+    Option("words", f"The most words, {USUAL_WORDS} unless given", numbers=range(1, MOST_WORDS + 1)),
+    Option("mode", "Plain is the textbook chain, with no ranking", choices=("best", "plain")),
+    again=True,
+)
+async def say(
+    context: Context, seed: str = "", who: str = "", words: int = USUAL_WORDS, mode: Literal["best", "plain"] = "best"
+) -> Reply:
+    """Make up a sentence."""
+    voice = await context.voice(who)
+    speech = await context.engine.speaker.say(await context.scene(), voice, seed, most=words, mode=mode)
+    return await present(context, speech)
+
+
+@command("haiku", SEED, AS, Option("form", "Count syllables or words", choices=("syllables", "words")), again=True)
+async def haiku(
+    context: Context, seed: str = "", who: str = "", form: Literal["syllables", "words"] = "syllables"
+) -> Reply:
+    """Write a haiku: 5, 7 and 5."""
+    voice = await context.voice(who)
+    speech = await context.engine.speaker.haiku(await context.scene(), voice, seed, form=form)
+    return await present(context, speech, poem=True)

@@ -1,0 +1,40 @@
+"""A running bot on a stand-in, in one server."""
+
+import pytest
+
+from bot.chat.client import Renga
+from tests.standin import StandIn
+
+
+@pytest.fixture
+async def standin(engine):
+    """It asks for the engine so that the bot is closed before the database is."""
+    async with StandIn() as running:
+        yield running
+
+
+@pytest.fixture
+def guild(standin):
+    return standin.add_guild("Poets")
+
+
+@pytest.fixture
+def sam(guild):
+    """An ordinary member. `guild.owner` is the admin."""
+    return guild.add_member("sam", nick="Sam")
+
+
+@pytest.fixture
+async def client(standin, guild, engine):
+    """The bot, connected, and with no cooldown to speak of."""
+    bot = Renga(engine)
+    bot.cooldown.most = 1_000_000
+    return await standin.connect(bot)
+
+
+@pytest.fixture
+async def general(client, guild):
+    """A public channel where the bot listens."""
+    channel = guild.add_channel("general")
+    await channel.ask(guild.owner, "!listen")
+    return channel
