@@ -82,21 +82,24 @@ class Trainer(commands.Cog):
         async with asyncio.TaskGroup() as group:
             reading = group.create_task(report.training.run())
             while not reading.done():
-                await _despite_storage(report.show(), guild)
+                await _attempt(report.show(), guild)
                 await asyncio.wait([reading], timeout=EDIT_EVERY)
         async with self._turns[guild]:
             report.ending = "Training finished"
-            await _despite_storage(Bookmarks(self._client.engine, guild).withdraw(), guild)
-            await _despite_storage(report.show(), guild)
+            await _attempt(Bookmarks(self._client.engine, guild).withdraw(), guild)
+            await _attempt(report.show(), guild)
             del self.tasks[guild]
         log.info("Training finished in guild %d: %d channels.", guild, len(report.training.channels))
 
 
-async def _despite_storage(step: Awaitable[None], guild: int) -> None:
+async def _attempt(step: Awaitable[None], guild: int) -> None:
+    """Reading goes on even if telling of it fails."""
     try:
         await step
     except StorageError as error:
         log.error("Keeping track of training in guild %d failed: %s", guild, error)
+    except Exception:
+        log.exception("Keeping track of training in guild %d failed.", guild)
 
 
 @command(

@@ -1,7 +1,7 @@
 """Fetching a server's history from Discord, oldest first."""
 
 import asyncio
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 import aiohttp
 import discord
@@ -108,17 +108,16 @@ class Reader:
                 await self._pace.turn()
                 self.channel(errand.channel)
                 asked = now()
-                found = [one async for one in source.history(limit=PAGE, after=discord.Object(after))]
-                talk, at_end = await self._talk(found), len(found) < PAGE
+                found, talk = await self._fetch(source, after)
+                at_end = len(found) < PAGE
                 if writing:
                     await writing
                 if not found:
                     self.channel(errand.channel)
                     break
-                last = found[-1].id
+                last = found[-1]
                 if reconcile:
-                    present = {one.id for one in found}
-                    await self.scribe.keep_only(source.id, present, after=after, through=min(last, asked))
+                    await self.scribe.keep_only(source.id, set(found), after=after, through=min(last, asked))
                 await self.scribe.revise([one for one in talk if one.id <= learn_after])
                 if last > learn_after:
                     page = Page(
@@ -130,7 +129,7 @@ class Reader:
                         continues=continues,
                     )
                     writing, continues = asyncio.create_task(self.scribe.write(page)), True
-                on_page(found[0].id, last)
+                on_page(found[0], last)
                 after = last
                 if at_end:
                     break
@@ -142,9 +141,17 @@ class Reader:
         if reconcile:
             await self._check_tail(source, after=after, through=until)
 
-    async def _talk(self, found: Collection[discord.Message]) -> list[Message]:
+    async def _fetch(self, source: Source, after: int) -> tuple[list[int], list[Message]]:
+        """One page: all its IDs, and what may be learned of it."""
         prefix = (await self._client.engine.settings.of(self._guild)).get(PREFIX)
-        return [talk for one in found if (talk := as_learned(one, prefix=prefix, me=self._client.me))]
+        ids, talk = [], []
+        async for message in source.history(limit=PAGE, after=discord.Object(after)):
+            ids.append(message.id)
+            if learned := as_learned(message, prefix=prefix, me=self._client.me):
+                talk.append(learned)
+            if len(ids) % 10 == 0:
+                await asyncio.sleep(0)  # parsing takes a while, and many pages may arrive at once
+        return ids, talk
 
     async def _check_tail(self, source: Source, *, after: int, through: int) -> None:
         """A page says nothing for sure about what lies past its last message, so each of those is asked for."""
