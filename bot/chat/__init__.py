@@ -6,6 +6,7 @@ Commands are declared as `bot.commands` describes. Those that need Discord, and 
     running.py    logging in, staying connected and stopping
     messages.py   `as_learned`: a Discord message as the engine takes it
     intake.py     learning from messages, edits and deletes as they arrive
+    conversation.py   mentions, chatter and haiku spotting
     context.py    `DiscordContext`: guards and answers, for typed commands, slash commands and buttons
     delivery.py   getting a reply to Discord, within its limits and the bot's permissions
     slash.py      commands as slash commands, and syncing them

@@ -31,7 +31,7 @@ class Buttons:
         self._live.pop(view.id, None)
 
     async def press(self, interaction: discord.Interaction) -> None:
-        mark, *rest = str((interaction.data or {}).get("custom_id")).split(":")
+        mark, *rest = str(dict(interaction.data or {}).get("custom_id")).split(":")
         if mark != _MARK:
             return
         key, index = rest

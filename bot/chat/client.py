@@ -11,14 +11,16 @@ from discord.ext import commands
 from bot.chat import slash
 from bot.chat.buttons import Buttons
 from bot.chat.context import DiscordContext
+from bot.chat.conversation import Conversation
 from bot.chat.cooldown import Cooldown
 from bot.chat.delivery import can_post
 from bot.chat.intake import Intake
-from bot.chat.messages import is_by_person
+from bot.chat.messages import addresses, is_by_person
 from bot.commands.command import Command, commands_in, modules_of
 from bot.commands.parsing import find, parse
 from bot.engine.engine import Engine
 from bot.engine.settings import PREFIX
+from bot.language.markup import is_command
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +30,7 @@ C = TypeVar("C", bound=commands.Cog)
 class Renga(commands.AutoShardedBot):
     def __init__(self, engine: Engine, *, shard_count: int | None = None, shard_ids: list[int] | None = None) -> None:
         """Without a shard count, it runs as many shards as Discord asks for."""
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # Renga has no use for voice
         super().__init__(
             command_prefix=(),  # typed commands are found by `on_message`
             help_command=None,
@@ -42,6 +45,7 @@ class Renga(commands.AutoShardedBot):
         self.me = 0
         """The bot's own user ID, once logged in."""
         self.intake, self.buttons, self.cooldown = Intake(self), Buttons(), Cooldown()
+        self.conversation = Conversation(self)
         self._modules = modules_of("bot.chat.cogs")
         self.catalogue = commands_in([*modules_of("bot.commands"), *self._modules])
         for command in self.catalogue.values():
@@ -73,8 +77,12 @@ class Renga(commands.AutoShardedBot):
             settings = await self.engine.settings.of(message.guild.id)
             talk = self.intake.posted(message.guild.id, message, settings)
         prefix = settings.get(PREFIX)
-        if not talk and (called := find(self.catalogue, message.content, prefix)):
+        if talk:
+            await self.conversation.overhear(message, talk, settings)
+        elif called := find(self.catalogue, message.content, prefix):
             await self.answer(message, *called, prefix=prefix)
+        elif addresses(message, self.me) and not (message.content.startswith(prefix) or is_command(message.content)):
+            await self.conversation.answer(message, settings)
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         if event.guild_id:

@@ -32,7 +32,9 @@ class DiscordContext(Context):
     ) -> None:
         self.client, self.engine, self.commands = client, client.engine, client.catalogue
         self.command, self.source, self.prefix = command, source, prefix
-        self.place: Any = source.channel
+        self.arguments = {}
+        place: Any = source.channel
+        self.place = place
         """The channel, thread or DM."""
         self.outlet: Outlet
         if isinstance(source, discord.Message):

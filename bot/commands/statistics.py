@@ -1,0 +1,20 @@
+"""`stats`. Discord's own adds which channels feed this one."""
+
+from bot.commands.command import command
+from bot.commands.context import Context
+from bot.engine.speaking import NothingLearned
+from bot.engine.statistics import by_channel
+
+
+async def summary(context: Context) -> str:
+    heard = (await by_channel(context.engine, await context.scene())).values()
+    messages, steps = sum(count for count, _ in heard), sum(count for _, count in heard)
+    if not messages:
+        return f"{NothingLearned()} {context.how_to_teach}"
+    return f"Here I can draw on {messages:,} message{'s' * (messages != 1)}, with {steps:,} steps from word to word."
+
+
+@command("stats")
+async def stats(context: Context) -> str:
+    """Show how much I can use here."""
+    return await summary(context)
