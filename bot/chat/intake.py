@@ -52,7 +52,6 @@ class Intake:
         if not message.edited_at:
             return  # a link preview or a pin
         with self.before_replies(guild):
-            self._client.dispatch("unlearned", guild, message.channel.id, [message.id])
             settings = await self._engine.settings.of(guild)
             talk = as_learned(message, prefix=settings.get(PREFIX), me=self._client.me)
             if talk is None:
@@ -65,7 +64,6 @@ class Intake:
 
     async def deleted(self, guild: int, *, source: int, ids: list[int]) -> None:
         with self.before_replies(guild):
-            self._client.dispatch("unlearned", guild, source, ids)
             server = self._client.get_guild(guild)
             place = server.get_channel_or_thread(source) if server else None
             home = home_id(place) if place else source

@@ -18,5 +18,4 @@ Besides discord.py's events there are:
 
     on_listening(guild: discord.Guild, channels: list[int], on: bool)    the channels where it just changed
     on_missed(guild: int, source: int, ids: list[int])    the queue had no room for these messages, edits or deletes
-    on_unlearned(guild: int, source: int, ids: list[int])    these messages were edited or deleted
 """
