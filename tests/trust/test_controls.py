@@ -1,7 +1,11 @@
 import asyncio
+import time
+
+import pytest
 
 from bot.chat.cogs.upkeep import Upkeep
 from bot.engine import blocking
+from bot.engine.forgetting import id_at
 from bot.engine.settings import SETTINGS
 from tests.teaching import teach
 from tests.trust.proving import ROOT, let_days_pass, vocabulary
@@ -154,3 +158,20 @@ async def test_a_removal_between_two_sessions_is_noticed(standin, client, guild,
     await let_days_pass(engine, 8)
     await client.cog(Upkeep).make_round()
     assert not await vocabulary(engine)
+
+
+@pytest.mark.parametrize("what", ["channel", "thread", "everything"])
+async def test_what_was_forgotten_returns_by_training_and_not_by_catching_up(
+    standin, client, general, guild, sam, engine, what
+):
+    thread = general.add_thread("aside")
+    thread.post(sam, "forgotten")
+    target = {"channel": f"<#{general.id}>", "thread": f"<#{thread.id}>"}.get(what, what)
+    await agree(general, guild.owner, f"!forget {target}")
+    guild.outage()
+    with standin.silently():
+        thread.post(sam, "missed", id=id_at(time.time() + 1))
+    guild.restore()
+    await until_held(engine, {"missed"})
+    await general.ask(guild.owner, "!train")
+    await until_held(engine, {"missed", "forgotten"})
