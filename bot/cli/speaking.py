@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict
+from functools import cache
 from typing import TYPE_CHECKING, Literal
 
 import click
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from bot.engine.engine import Engine
     from bot.engine.scene import Scene, Voice
     from bot.engine.speaking import Speech
+
+NOTHING_LEARNED = "Nothing has been learned yet; run `renga import FILE`, or try `--as lecture`."
 
 _seed = click.argument("seed", nargs=-1)
 _number = click.option("-n", "number", type=click.IntRange(1, 1_000_000), default=1, metavar="N", help="How many.")
@@ -37,7 +40,7 @@ def _speak(
     try:
         options.with_engine(job)
     except NothingLearned:
-        raise UserError("Nothing has been learned yet; run `renga import FILE`, or try `--as lecture`.") from None
+        raise UserError(NOTHING_LEARNED) from None
 
 
 @click.command()
@@ -62,6 +65,19 @@ def say(
     from bot.engine.speaking import USUAL_WORDS
 
     most = max_words or max(USUAL_WORDS, min_words)
+    if order and order > 1:
+        from bot.engine.inventing import say_plainly
+        from bot.engine.study import Study
+
+        study = cache(Study)  # one for all the sentences, so that the text is counted once
+        _speak(
+            who,
+            number,
+            lambda engine, scene, voice: say_plainly(
+                study(engine), scene, voice, " ".join(seed), order=order, least=min_words, most=most
+            ),
+        )
+        return
     mode: Literal["best", "plain"] = "plain" if plain or order else "best"
     _speak(
         who,

@@ -1,0 +1,139 @@
+"""Where long reads and counts run: on one thread of their own, so that replies never queue behind them."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from random import Random
+from typing import NamedTuple, TypeVar
+
+from bot.engine.cache import Cache
+from bot.engine.chains import Reading
+from bot.engine.engine import Engine
+from bot.engine.scene import LECTURE, Scene, Voice
+from bot.engine.speaking import NothingLearned, default_voice
+from bot.errors import UserError
+from bot.language import lecture, plain
+from bot.language.alphabets import Alphabet
+from bot.language.blocklist import Blocklist
+from bot.language.rendering import is_safe
+from bot.language.sequences import FIRST_REAL, Sequences
+from storage import corpus
+
+T = TypeVar("T")
+
+MOST_CHARACTERS = 2_000_000
+"""How much of a voice's newest text is counted for a reply: a long novel, or some 30,000 chat messages."""
+
+_MOST_WAITING = 8
+_SHELF_BYTES = 24 * 2**20
+_LECTURE_WORDS = 5_000
+
+
+@dataclass(frozen=True)
+class Counted:
+    table: Sequences
+    whole: bool
+    """Whether all the text fitted within the limit."""
+
+
+class _Key(NamedTuple):
+    guild: int
+    revision: int
+    hidden: tuple[int, ...]
+    blocklist: Blocklist
+    styles: tuple[int, ...]
+    alphabet: Alphabet
+    width: int
+    most: int
+
+
+@dataclass(frozen=True)
+class Desk:
+    """What one job works with."""
+
+    reading: Reading
+    voice: Voice
+    """The one asked for, or the default."""
+    random: Random
+    _shelf: dict[_Key, Counted]
+
+    def allows(self, text: str) -> bool:
+        return not self.reading.blocklist.blocks(text) and is_safe(text)
+
+    def each(self, alphabet: Alphabet, width: int) -> list[Sequences]:
+        """A table for each style of the voice."""
+        parts: list[Voice] = [(style,) for style in self.voice] or [()]
+        return [self.count(part, alphabet, width, most=MOST_CHARACTERS // len(parts)).table for part in parts]
+
+    def count(self, voice: Voice, alphabet: Alphabet, width: int, *, most: int) -> Counted:
+        """One table for a whole voice. It is kept until the guild's text or blocklist changes, or room runs out."""
+        reading, shelf = self.reading, self._shelf
+        styles = tuple(style.id for style in voice)
+        key = _Key(reading.guild, reading.revision, reading.hidden, reading.blocklist, styles, alphabet, width, most)
+        for stale in [old for old in shelf if old.guild == key.guild and old.revision != key.revision]:
+            del shelf[stale]
+        counted = shelf[key] = shelf.pop(key) if key in shelf else self._count(voice, alphabet, width, most)
+        while sum(kept.table.bytes for kept in shelf.values()) > _SHELF_BYTES:
+            del shelf[next(iter(shelf))]
+        if len(counted.table.symbols) == FIRST_REAL:
+            raise NothingLearned
+        return counted
+
+    def count_pages(self, pages: Iterable[str], alphabet: Alphabet, width: int) -> Sequences:
+        blocks = self.reading.blocklist.blocks
+        return Sequences.count(alphabet.read(pages, lambda token: not blocks(token)), width)
+
+    def _count(self, voice: Voice, alphabet: Alphabet, width: int, most: int) -> Counted:
+        if voice == (LECTURE,):
+            return Counted(self._count_lecture(alphabet, width), whole=True)
+        reading = self.reading
+        texts = [
+            corpus.of_style(reading.snapshot, style.id, reading.hidden, most=most // len(voice)) for style in voice
+        ] or [corpus.of_server(reading.snapshot, reading.hidden, guild=reading.guild, server=reading.server, most=most)]
+        table = self.count_pages((page for text in texts for page in text.pages()), alphabet, width)
+        return Counted(table, whole=all(text.whole for text in texts))
+
+    def _count_lecture(self, alphabet: Alphabet, width: int) -> Sequences:
+        if alphabet is not Alphabet.WORDS:  # the lecture has counts but no text, so spell one long walk of its chain
+            words = plain.walk([lecture.Lecture()], [], most=_LECTURE_WORDS, random=Random(0))
+            return self.count_pages([" ".join(words)], alphabet, width)
+        if width > 2:
+            raise UserError("The lecture counted only pairs of words; ask for less, or use another style.")
+        kept = [at for at, word in enumerate(lecture.WORDS) if self.allows(word)]
+        counts = [[lecture.COUNTS[row][column] for column in kept] for row in kept]
+        return Sequences.of_pairs([lecture.WORDS[at] for at in kept], counts or [[]])
+
+
+class Study:
+    """One job at a time and a short queue, which bounds the memory that counting and drawing take."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._thread = ThreadPoolExecutor(1, "study")
+        self._shelf: dict[_Key, Counted] = {}
+        self._waiting = 0
+
+    async def read(self, scene: Scene, voice: Voice, job: Callable[[Desk], T]) -> T:
+        """Run a job on all that the scene may hear."""
+        random = Random(self._engine.speaker.random.getrandbits(64))
+
+        def run() -> T:
+            with self._engine.database.snapshot() as snapshot:
+                reading = Reading(snapshot, scene, Cache())  # the engine's cache belongs to the speaker's thread
+                return job(Desk(reading, voice or default_voice(reading), random, self._shelf))
+
+        await self._engine.learner.settle(scene.guild)
+        return await self.run(run)
+
+    async def run(self, job: Callable[[], T]) -> T:
+        if self._waiting >= _MOST_WAITING:
+            raise UserError("I'm busy counting for others. Try again in a few seconds.")
+        self._waiting += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._thread, job)
+        finally:
+            self._waiting -= 1
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)

@@ -1,0 +1,27 @@
+"""The textbook chain at higher orders: each symbol drawn in proportion to how often it followed the last few."""
+
+from collections.abc import Sequence
+from random import Random
+
+from bot.language.sequences import END, Sequences
+
+HIGHEST_ORDER = 5
+
+
+def draw(voice: Sequence[Sequences], context: Sequence[str], random: Random) -> str | None:
+    """A successor, or None if there is none. Each style of a blend that has one is as likely to be asked."""
+    for table in random.sample(voice, len(voice)):
+        if ways := table.successors(context):
+            return random.choices(list(ways), list(ways.values()))[0]
+    return None
+
+
+def walk(voice: Sequence[Sequences], start: Sequence[str], *, order: int, most: int, random: Random) -> list[str]:
+    """Folded words, from `start` until a sentence ends or there are `most`.
+
+    A start may come from the middle of a sentence, so until there are enough words the context is all of them.
+    """
+    words, edge = list(start), [] if start else [END]
+    while len(words) < most and (word := draw(voice, (edge + words)[-order:], random)) and word != END:
+        words.append(word)
+    return words

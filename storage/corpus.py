@@ -1,0 +1,74 @@
+"""The long reads behind letter chains, matrices and styles: stored text in bulk, and a word's whole row."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from storage.database import Snapshot
+
+_PAGE = 200_000  # characters
+_SHORT_MESSAGE = 20  # characters; caps the number of messages where they are shorter still
+
+_LATEST = """SELECT id, length(text), 0 FROM messages
+    WHERE {which} AND text <> '' AND NOT (channel = ANY(:hidden)) ORDER BY key DESC LIMIT :limit"""
+
+
+class Corpus:
+    """The newest messages of some kind outside the hidden channels, up to a number of characters."""
+
+    def __init__(self, snapshot: Snapshot, which: str, hidden: Sequence[int], most: int, **parameters: object) -> None:
+        limit = most // _SHORT_MESSAGE
+        found = snapshot.triples(_LATEST.format(which=which), hidden=hidden, limit=limit + 1, **parameters)
+        ids, lengths, _ = np.array(found, np.int64).reshape(-1, 3).T
+        ends = np.cumsum(lengths)
+        kept = min(limit, int(np.searchsorted(ends, most)) + 1)
+        self._snapshot, self._ids, self._ends = snapshot, ids[:kept], ends[:kept]
+        self.whole = kept >= len(ids)
+        """Whether every message fitted."""
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def pages(self) -> Iterator[str]:
+        """The cleaned text, a sentence a line, in pieces small enough to handle without holding up other threads."""
+        for ids in np.split(self._ids, np.flatnonzero(np.diff(self._ends // _PAGE)) + 1) if self else ():
+            found = self._snapshot.query(
+                "SELECT text FROM messages WHERE id = ANY(:ids) ORDER BY key DESC", ids=ids.tolist()
+            )
+            yield "\n".join([text for (text,) in found])
+
+
+def of_style(snapshot: Snapshot, style: int, hidden: Sequence[int], *, most: int) -> Corpus:
+    return Corpus(snapshot, "style = :style", hidden, most, style=style)
+
+
+def of_server(
+    snapshot: Snapshot,
+    hidden: Sequence[int],
+    *,
+    guild: int,
+    server: int,
+    most: int,
+    without: Sequence[int] = (),
+    books: bool = False,
+) -> Corpus:
+    """What makes up the server's own voice, less some styles; with `books`, its books too."""
+    which = "guild = :guild AND (book <= :books OR style = :server) AND NOT (style = ANY(:without))"
+    return Corpus(snapshot, which, hidden, most, guild=guild, server=server, without=without, books=int(books))
+
+
+def neighbours(
+    snapshot: Snapshot, styles: Sequence[int], hidden: Sequence[int], *, words: Sequence[int], backwards: bool = False
+) -> list[tuple[str, int]]:
+    """The folded words after any of these words, or before them, with counts. "" is a sentence's edge."""
+    side = "previous" if backwards else "next"
+    return snapshot.query(
+        f"""SELECT coalesce(folded, ''), CAST(sum(total) AS BIGINT) FROM (
+            SELECT {side} AS neighbour, sum(count) AS total FROM transitions
+            WHERE style = ANY(:styles) AND word = ANY(:words) AND {side} + 0 >= 0 AND NOT (channel = ANY(:hidden))
+            GROUP BY {side}
+        ) AS ways LEFT JOIN words ON words.id = neighbour GROUP BY folded""",
+        styles=styles,
+        hidden=hidden,
+        words=words,
+    )
