@@ -3,6 +3,7 @@
 For the full size, set RENGA_PROOF=1 and RENGA_CHAT to a gzipped JSON Lines file with `author` and `text`, and add -s.
 """
 
+import asyncio
 import gzip
 import os
 import random
@@ -91,3 +92,23 @@ async def test_three_kills_change_no_count(standin, guild, engine, tmp_path):
     async with open_engine(str(address)) as trained:
         same = await counts(trained.database) == await counts(engine.database)
     assert same and throttled
+
+
+async def test_what_was_still_queued_at_a_kill_is_caught_up(standin, guild, sam, engine, address):
+    channel = guild.add_channel("general")
+    process = await standin.launch("run", env={"RENGA_DATABASE": address})
+    await channel.ask(guild.owner, "!listen")
+
+    async def until_there_is(sql):
+        async with asyncio.timeout(standin.patience):
+            while not (rows := await engine.database.reader.query(sql)):  # noqa: ASYNC110 (another process writes)
+                await asyncio.sleep(0.01)
+        return rows
+
+    await until_there_is("SELECT 1 FROM cursors WHERE name = 'heard'")
+    async with engine.database.transaction():  # keeps the bot from writing
+        queued = channel.post(sam, "still in the queue")
+        await standin.settle()
+        await process.kill()
+    await standin.launch("run", env={"RENGA_DATABASE": address})
+    assert await until_there_is("SELECT key FROM messages") == [(queued.id,)]
