@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -33,12 +33,11 @@ _letters = click.option("--letters", is_flag=True, help="Count letters and space
 
 def _ask(who: str | None, question: Callable[["Study", "Scene", "Voice"], Awaitable[T]]) -> T:
     from bot.engine.speaking import NothingLearned
-    from bot.engine.study import Study
+    from bot.engine.study import study_of
 
     async def job(engine: "Engine") -> T:
         scene = options.scene()
-        with closing(Study(engine)) as study:
-            return await question(study, scene, await engine.voices.resolve(scene, who))
+        return await question(study_of(engine), scene, await engine.voices.resolve(scene, who))
 
     try:
         return options.with_engine(job)

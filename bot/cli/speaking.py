@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict
-from functools import cache
 from typing import TYPE_CHECKING, Literal
 
 import click
@@ -67,14 +66,13 @@ def say(
     most = max_words or max(USUAL_WORDS, min_words)
     if order and order > 1:
         from bot.engine.inventing import say_plainly
-        from bot.engine.study import Study
+        from bot.engine.study import study_of
 
-        study = cache(Study)  # one for all the sentences, so that the text is counted once
         _speak(
             who,
             number,
             lambda engine, scene, voice: say_plainly(
-                study(engine), scene, voice, " ".join(seed), order=order, least=min_words, most=most
+                study_of(engine), scene, voice, " ".join(seed), order=order, least=min_words, most=most
             ),
         )
         return

@@ -139,7 +139,7 @@ def heat_map(header: Sequence[str], rows: Sequence[tuple[str, Sequence[float]]],
             card.axes.add_patch(Rectangle((x, y), side, side, facecolor=shades(scale(value)), edgecolor=_PAPER))
             if figure := round(100 * value):
                 look: dict[str, Any] = {
-                    "color": "white" if value > 0.15 else _INK,
+                    "color": "white" if value > 0.12 else _INK,
                     "ha": "center",
                     "size": min(18, side * 38),
                 }

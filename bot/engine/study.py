@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
 from bot.engine.cache import Cache
 from bot.engine.chains import Reading
@@ -109,21 +110,21 @@ class Study:
     """One job at a time and a short queue, which bounds the memory that counting and drawing take."""
 
     def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+        self._database, self._learner, self._random = engine.database, engine.learner, engine.speaker.random
         self._thread = ThreadPoolExecutor(1, "study")
         self._shelf: dict[_Key, Counted] = {}
         self._waiting = 0
 
     async def read(self, scene: Scene, voice: Voice, job: Callable[[Desk], T]) -> T:
         """Run a job on all that the scene may hear."""
-        random = Random(self._engine.speaker.random.getrandbits(64))
+        random = Random(self._random.getrandbits(64))
 
         def run() -> T:
-            with self._engine.database.snapshot() as snapshot:
+            with self._database.snapshot() as snapshot:
                 reading = Reading(snapshot, scene, Cache())  # the engine's cache belongs to the speaker's thread
                 return job(Desk(reading, voice or default_voice(reading), random, self._shelf))
 
-        await self._engine.learner.settle(scene.guild)
+        await self._learner.settle(scene.guild)
         return await self.run(run)
 
     async def run(self, job: Callable[[], T]) -> T:
@@ -135,5 +136,12 @@ class Study:
         finally:
             self._waiting -= 1
 
-    def close(self) -> None:
-        self._thread.shutdown(cancel_futures=True)
+
+_studies: WeakKeyDictionary[Engine, Study] = WeakKeyDictionary()
+
+
+def study_of(engine: Engine) -> Study:
+    """An engine's one study, made when first needed. Its thread ends when the engine is gone."""
+    if engine not in _studies:
+        _studies[engine] = Study(engine)
+    return _studies[engine]

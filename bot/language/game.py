@@ -8,6 +8,7 @@ from itertools import islice
 from math import sqrt
 from random import Random
 
+from bot.language import lecture
 from bot.language.chain import EDGE, Chain, Row, support
 from bot.language.syllables import sure_count
 
@@ -21,8 +22,13 @@ _MOST_DEAD_ENDS = 2_000
 _START = ""
 
 
+def _length(word: str) -> int:
+    """A word's syllables, or 0 if readers would differ. The lecture's words have one each."""
+    return 1 if word in lecture.WORDS else sure_count(word) or 0
+
+
 def syllables(words: Sequence[str]) -> int:
-    return sum(sure_count(word) or 0 for word in words)
+    return sum(map(_length, words))
 
 
 def lines(words: Sequence[str]) -> list[str]:
@@ -86,7 +92,7 @@ class Rules:
 
     def _can_finish(self, word: str, before: int, neatly: bool) -> bool:
         """Whether the word fits after `before` syllables and some walk from it fills the rest."""
-        after = before + (sure_count(word) or 0)
+        after = before + _length(word)
         if after == before or any(before < end < after for end in LINE_ENDS):
             return False
         if after == LINE_ENDS[-1]:
@@ -128,7 +134,7 @@ def _folded(rows: Sequence[tuple[Chain, Row]]) -> Counter[str]:
     ways: Counter[str] = Counter()
     for chain, row in rows:
         for way in row.commonest(_WAYS):
-            if way > EDGE and sure_count(word := chain.word(way).folded):
+            if way > EDGE and _length(word := chain.word(way).folded):
                 at = row.find(way)
                 ways[word] += support(row.counts[at], row.marks[at])
     return ways

@@ -1,0 +1,72 @@
+"""`letters`, `next` and `style`."""
+
+from bot.commands.command import AS, Option, command, suggest_styles
+from bot.commands.context import Context, File, Reply
+from bot.commands.speaking import present
+from bot.engine.exploring import neighbourhood, percent, portrait
+from bot.engine.inventing import USUAL_LETTER_ORDER, spell
+from bot.engine.study import study_of
+from bot.language.distinction import Habit
+from bot.language.letters import HIGHEST_ORDER
+
+_MOST_LISTED = 8
+
+
+@command(
+    "letters",
+    Option("start", "The text to go on from", positional=True),
+    AS,
+    Option("order", f"Letters of context, {USUAL_LETTER_ORDER} unless given", numbers=range(1, HIGHEST_ORDER + 1)),
+    Option("mode", "Paper takes any of the three commonest next letters", choices=("count", "paper")),
+    again=True,
+)
+async def letters(
+    context: Context, start: str = "", who: str = "", order: int = USUAL_LETTER_ORDER, mode: str = "count"
+) -> Reply:
+    """Make up text letter by letter."""
+    voice, study = await context.voice(who), study_of(context.engine)
+    speech = await spell(study, await context.scene(), voice, start, order=order, paper=mode == "paper")
+    return await present(context, speech)
+
+
+@command("next", Option("word", "The word to look at", positional=True, required=True), AS)
+async def next_(context: Context, word: str, who: str = "") -> Reply:
+    """Show what follows a word, with a picture."""
+    voice, study = await context.voice(who), study_of(context.engine)
+    found = await neighbourhood(study, await context.scene(), voice, word)
+    whose = " + ".join(await context.names(found.voice)) or "this server"
+
+    def draw() -> File:
+        from bot.engine.pictures import chain_around  # here, so that matplotlib loads off the event loop
+
+        picture = chain_around(found, whose)
+        return File("next.png", picture.png, picture.alt)
+
+    lines = [f"After “{context.escape(found.word)}”:"]
+    for place, share in enumerate(found.after[:_MOST_LISTED], 1):
+        way = context.escape(share.text) if share.text else "(end of sentence)"
+        lines.append(f"{place}. {way} · {percent(share.probability)} ({share.count:,})")
+    if rest := found.after[_MOST_LISTED:]:
+        lines.append(f"and {len(rest):,} more · {percent(sum(share.probability for share in rest))}")
+    return Reply("\n".join(lines), note=await context.label(found.voice), files=[await study.run(draw)])
+
+
+@command("style", Option("who", "A member, me, or a named style", positional=True, suggest=suggest_styles))
+async def style(context: Context, who: str = "") -> Reply:
+    """List the styles, or show what marks one out."""
+    if not who.strip():
+        styles = await context.engine.voices.on_offer(await context.scene())
+        listed = ", ".join(map(context.escape, await context.names(styles)))
+        hint = f"`{context.prefix}say as:name` speaks in one, and `{context.prefix}style name` shows what marks it out."
+        return Reply(f"Styles here, the largest first: {listed}", note=hint)
+    voice = await context.voice(who)
+    found = await portrait(study_of(context.engine), await context.scene(), voice)
+    name = " + ".join(map(context.escape, await context.names(voice)))
+
+    def shown(habit: Habit) -> str:
+        return f"“{context.escape(habit.text)}” ({habit.count:,})"
+
+    lines = [f"What sets {name} apart:" if found.compared else f"With nobody to compare, what {name} says most:"]
+    for title, habits in (("Words", found.words), ("Phrases", found.phrases)):
+        lines += [f"{title}: {', '.join(map(shown, habits))}"] if habits else []
+    return Reply("\n".join(lines), note="times used in brackets")
