@@ -138,12 +138,9 @@ def heat_map(header: Sequence[str], rows: Sequence[tuple[str, Sequence[float]]],
             x = left + side * column
             card.axes.add_patch(Rectangle((x, y), side, side, facecolor=shades(scale(value)), edgecolor=_PAPER))
             if figure := round(100 * value):
-                look: dict[str, Any] = {
-                    "color": "white" if value > 0.12 else _INK,
-                    "ha": "center",
-                    "size": min(18, side * 38),
-                }
-                card.write(x + side / 2, y + side / 2, str(figure), room=side, **look)
+                digits = min(18, side * (38 if figure < 100 else 29))
+                ink = "white" if value > 0.12 else _INK
+                card.write(x + side / 2, y + side / 2, str(figure), room=side, size=digits, color=ink, ha="center")
     likeliest = (f"{context} to {max(zip(values, header, strict=True))[1]}" for context, values in rows)
     return card.finish(f"A heat map of the transition matrix. The likeliest steps: {', '.join(likeliest)}.")
 

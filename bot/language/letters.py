@@ -45,7 +45,7 @@ class Speller:
 
     def _run(self, text: str, length: int) -> str:
         """At least `length` characters, unless nearly every word that comes up is refused."""
-        checked = 0
+        checked = text.rfind(" ") + 1
         for _ in range(20 * length):
             letter = self._by_the_paper(text) if self.paper else self._by_count(text)
             if letter in (" ", END):

@@ -1,5 +1,6 @@
 import asyncio
 
+from bot.chat.buttons import Buttons
 from bot.chat.cogs import playing
 
 
@@ -44,3 +45,10 @@ async def test_a_game_ends_when_its_words_are_deleted(general, sam):
         message.delete()
     board = await board.click(sam, board.buttons[0])
     assert "over" in board.text and not board.buttons
+
+
+async def test_a_game_from_before_a_restart_drops_its_buttons(client, general, sam):
+    board = await general.ask(sam, "!game")
+    client.buttons = Buttons()  # as a new process has
+    await board.click(sam, "sky")
+    assert not board.buttons
