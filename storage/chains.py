@@ -38,12 +38,13 @@ def word(snapshot: Snapshot, word_id: int) -> tuple[str, str, int]:
     return snapshot.query("SELECT text, folded, count FROM words WHERE id = :id", id=word_id)[0]
 
 
-def spellings(snapshot: Snapshot, guild: int, folded: str) -> list[int]:
-    """The words that fold to this one, in any channel."""
-    found = snapshot.query(
-        "SELECT id FROM words WHERE guild = :guild AND folded = :folded ORDER BY id", guild=guild, folded=folded
+def spellings(snapshot: Snapshot, guild: int, folded: str) -> list[tuple[int, str, int]]:
+    """The ID, text and count of each word that folds to this one, in any channel, commonest first."""
+    return snapshot.query(
+        "SELECT id, text, count FROM words WHERE guild = :guild AND folded = :folded ORDER BY count DESC, text",
+        guild=guild,
+        folded=folded,
     )
-    return [word_id for (word_id,) in found]
 
 
 def revision(snapshot: Snapshot, guild: int) -> tuple[int, int]:
@@ -91,3 +92,19 @@ def largest_named_style(snapshot: Snapshot, guild: int, hidden: Sequence[int]) -
         hidden=hidden,
     )
     return found[0] if found else None
+
+
+def has_sentence(snapshot: Snapshot, guild: int, style: int | None, hidden: Sequence[int], sentence: str) -> bool:
+    """Whether a style, or with None anyone, wrote exactly this sentence outside the hidden channels. It scans."""
+    whose = "guild = :guild" if style is None else "style = :style"
+    return bool(
+        snapshot.query(
+            f"""SELECT 1 FROM messages WHERE {whose} AND NOT (channel = ANY(:hidden))
+            AND replace(:edge || text || :edge, :line, '') <> :edge || text || :edge LIMIT 1""",
+            guild=guild,
+            style=style,
+            hidden=hidden,
+            edge="\n",
+            line=f"\n{sentence}\n",
+        )
+    )

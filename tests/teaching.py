@@ -1,6 +1,7 @@
 """Short ways to teach an engine and to see what it holds."""
 
 from itertools import count
+from random import Random
 
 from bot.engine.message import Message
 from bot.engine.scene import Scene
@@ -33,3 +34,15 @@ async def counts(database):
         "words": set(await query("SELECT guild, text, folded, count FROM words")),
         "tallies": {(styles[style], channels[channel]): rest for style, channel, *rest in tallies},
     }
+
+
+def village_talk(number, seed=0):
+    """Made-up sentences that share enough words to be spliced."""
+    random = Random(seed)
+    parts = (
+        "The old goat|My neighbour|A small grey cat|The baker|Our teacher|Nobody|The last train|Your little brother",
+        "sleeps|waits|sings a song|found a golden key|lost the map|dreams of warm bread|paints the fence|counts stars",
+        "by the river|in the snow|under the old bridge|on the roof|behind the mill|in the empty garden|near the sea",
+        ".|.| at night.| every morning.|, and the rain falls.| while the town sleeps.| again!|, but the moon is cold.",
+    )
+    return ["{} {} {}{}".format(*(random.choice(part.split("|")) for part in parts)) for _ in range(number)]

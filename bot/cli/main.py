@@ -9,6 +9,9 @@ import click
 from bot.cli import options
 from bot.errors import UserError
 
+SWITCH_INTERVAL = 0.0002
+"""The database's threads give up the GIL at every step, and by default wait 5 ms to get it back."""
+
 # Each command, and the module of bot.cli that holds it. A module is imported only when it is needed.
 _COMMANDS = {
     "run": "running",
@@ -79,6 +82,5 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # whatever the locale
-    # The database's threads give up the GIL at every step, and by default wait 5 ms to get it back.
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(SWITCH_INTERVAL)
     renga(prog_name="renga")

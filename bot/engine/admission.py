@@ -14,9 +14,9 @@ from storage import counts, erasures, messages
 from storage.messages import Stored
 from storage.styles import SERVER
 
-MOST_CHARACTERS = 3_000_000
+MOST_CHARACTERS = 1_500_000
 """Of cleaned text in a batch, which bounds an import's memory."""
-MOST_MESSAGES = 50_000
+MOST_MESSAGES = 25_000
 _LONGEST_NAME = 80
 
 

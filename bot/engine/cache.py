@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 
 from bot.language.chain import Row, Word
 from bot.language.counting import Integers
+from bot.language.writing import Memory
 
 BUDGET = 96 * 2**20
 _MOST_PATCH_ROWS = 200_000  # waiting for a reply, over all guilds; past that it is cheaper to read again
 
 # Measured sizes of the objects, with their keys and dictionary slots.
-ROW_BYTES, ENTRY_BYTES, WORD_BYTES = 620, 40, 400
+GUILD_BYTES, ROW_BYTES, ENTRY_BYTES, WORD_BYTES, PAIR_BYTES = 3_000, 620, 40, 400, 220
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,14 @@ class GuildCache:
     words: dict[int, Word] = field(default_factory=dict)
     spellings: dict[str, list[int]] = field(default_factory=dict)
     patches: deque[Patch] = field(default_factory=deque)
+    memory: Memory = field(default_factory=Memory)
     bytes: int = 0
+    """Of the rows and words."""
     used: int = 0
+
+    @property
+    def size(self) -> int:
+        return GUILD_BYTES + self.bytes + PAIR_BYTES * len(self.memory.pairs)
 
     def catch_up(self, revision: int) -> bool:
         """Apply our own writes. False if they don't lead to that revision, because another process wrote too."""
@@ -97,10 +104,14 @@ class Cache:
     """The writer calls `expect` and `drop`, which are atomic. All else belongs to the one thread that speaks."""
 
     def __init__(self, budget: int = BUDGET) -> None:
-        self._budget = budget
+        self.budget = budget
         self._guilds: dict[int, GuildCache] = {}
         self._clock = itertools.count()
         self._waiting_rows = 0
+
+    @property
+    def bytes(self) -> int:
+        return sum([cache.size for cache in list(self._guilds.values())])
 
     def wants(self, guild: int) -> bool:
         return guild in self._guilds
@@ -135,14 +146,12 @@ class Cache:
 
     def trim(self) -> None:
         """Get back under budget: first by the guilds that have been quiet longest."""
-        guilds = list(self._guilds.items())
-        total = sum(cache.bytes for _, cache in guilds)
-        if total <= self._budget:
+        if (total := self.bytes) <= self.budget or not (guilds := list(self._guilds.items())):
             return
         *quiet, (_, latest) = sorted(guilds, key=lambda item: item[1].used)
         for guild, cache in quiet:
-            if total > self._budget * 0.8:
-                total -= cache.bytes
+            if total > self.budget * 0.8:
+                total -= cache.size
                 self.drop(guild)
-        if total > self._budget:
-            latest.shrink(self._budget * 2 // 3)
+        if total > self.budget:
+            latest.shrink(self.budget * 2 // 3)

@@ -1,6 +1,7 @@
 """The transition table as chains, read through the cache within one snapshot."""
 
 from array import array
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 from bot.engine.cache import ENTRY_BYTES, ROW_BYTES, WORD_BYTES, Cache, GuildCache, View
@@ -13,6 +14,7 @@ from storage.database import Snapshot
 
 _TOO_COMMON_TO_SCAN = 4_000
 _LIKELY_WAYS = 48
+_TOO_LARGE_TO_SEARCH = 100_000
 
 
 @lru_cache(maxsize=256)
@@ -24,7 +26,7 @@ class Reading:
     """What one reply may read: a guild at one revision, less the channels hidden from its audience."""
 
     def __init__(self, snapshot: Snapshot, scene: Scene, cache: Cache) -> None:
-        self.snapshot, self.guild = snapshot, scene.guild
+        self.snapshot, self.guild, self.channel = snapshot, scene.guild, scene.channel
         self.revision, self.server = chains.revision(snapshot, scene.guild)
         channels = scene.channels
         self.hidden = () if channels is None else chains.hidden_channels(snapshot, scene.guild, channels)
@@ -42,7 +44,7 @@ class Reading:
 class _TableChain:
     def __init__(self, reading: Reading, style: int) -> None:
         self._guild, self._snapshot, self._cache = reading.guild, reading.snapshot, reading.cache
-        self._style, self._hidden = style, reading.hidden
+        self._style, self._hidden, self._is_server = style, reading.hidden, style == reading.server
         view = reading.cache.views.setdefault(style, {}).setdefault(reading.hidden, View())
         self._after, self._before, self._words = view.after, view.before, reading.cache.words
 
@@ -79,12 +81,26 @@ class _TableChain:
     def spellings(self, folded: str) -> list[int]:
         found = self._cache.spellings.get(folded)
         if found is None:
-            found = self._cache.spellings[folded] = chains.spellings(self._snapshot, self._guild, folded)
-            self._cache.bytes += WORD_BYTES + ENTRY_BYTES * len(found)
+            found = self._cache.spellings[folded] = []
+            for word, text, count in chains.spellings(self._snapshot, self._guild, folded):
+                found.append(word)
+                if word not in self._words:
+                    self._words[word] = Word(text, folded, count)
+            self._cache.bytes += WORD_BYTES * (1 + len(found))
         return found
 
+    def has_sentence(self, walk: Sequence[int]) -> bool | None:
+        if self.size > _TOO_LARGE_TO_SEARCH:
+            return None
+        sentence = " ".join(self.word(word).text for word in walk if word != EDGE)
+        style = None if self._is_server else self._style
+        return chains.has_sentence(self._snapshot, self._guild, style, self._hidden, sentence)
+
     def _too_common(self, word: int) -> bool:
-        return self.word(word).count > _TOO_COMMON_TO_SCAN and self.before(word, None).total > _TOO_COMMON_TO_SCAN
+        often = (
+            word > EDGE and self.word(word).count > _TOO_COMMON_TO_SCAN
+        )  # on the whole server, which is cheap to ask
+        return often and self.before(word, None).total > _TOO_COMMON_TO_SCAN
 
     def _kept(self, triples: "array[int]") -> Row:
         self._cache.bytes += ROW_BYTES + ENTRY_BYTES * len(triples) // 3

@@ -1,7 +1,6 @@
 """Sentences and haiku for a scene: the audience, the blocklist and the last look at what goes out."""
 
 import asyncio
-from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -20,6 +19,7 @@ from bot.language.haiku import write_haiku
 from bot.language.rendering import is_safe
 from bot.language.saying import write_sentence
 from bot.language.tokens import fold, join
+from bot.language.topics import phrases
 from bot.language.writing import Brief, Draft
 from storage import chains
 from storage.database import Database
@@ -52,7 +52,6 @@ class Speaker:
     def __init__(self, database: Database, cache: Cache, learner: Learner, random: Random) -> None:
         self._database, self._cache, self._learner, self.random = database, cache, learner, random
         self._thread = ThreadPoolExecutor(1, "speaker")  # one, so that the cache needs no locks
-        self._lately: deque[int] = deque(maxlen=512)  # hashes of channel and text
 
     async def read(self, scene: Scene, job: Callable[[Reading], T]) -> T:
         """Run a job on all that the scene may hear, off the event loop. Every reply queues here, so keep it short."""
@@ -110,6 +109,8 @@ class Speaker:
             about=[[fold(word) for word in words_of(text)] for text in about],
             allows=lambda text: len(text) <= _MOST_CHARACTERS and not blocklist.blocks(text) and is_safe(text),
             random=self.random,
+            memory=reading.cache.memory,
+            channel=reading.channel,
         )
 
     def close(self) -> None:
@@ -121,9 +122,8 @@ class Speaker:
         def job(reading: Reading) -> Speech:
             chosen = voice or default_voice(reading)
             brief = self.brief(reading, chosen, seed, about)
-            brief.said_lately = lambda text: hash((scene.guild, scene.channel, text)) in self._lately
             draft = write(brief)
-            self._lately.append(hash((scene.guild, scene.channel, draft.text)))
+            brief.memory.remember(draft, brief.channel)
             return Speech(text=draft.text, voice=chosen, note=draft.note)
 
         return await self.read(scene, job)
@@ -153,6 +153,8 @@ def _known_seed(voice: Sequence[Chain], seed: str, blocks: Callable[[str], bool]
 
 
 def _walk_plainly(brief: Brief, *, least: int, most: int) -> Draft:
+    if len(brief.seed) > 1 and len(next(iter(phrases(brief.voice, brief.seed)))) < len(brief.seed):
+        raise UserError("I haven't seen those words side by side. Try a shorter seed.")
     for _ in range(_PLAIN_TRIES):
         words = plain.walk(brief.voice, brief.seed, most=most, random=brief.random)
         if len(words) >= least and brief.allows(text := join(words)):

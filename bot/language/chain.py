@@ -8,6 +8,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from bot.language.syllables import is_english
+
 EDGE = 0
 """The word before a sentence's first and after its last."""
 GAP_ID = -1
@@ -16,6 +18,9 @@ GAP_ID = -1
 FINGERPRINTS = [n << 4 | (n * n * 2654435761 >> 17 & 15) for n in range(2048)]
 """The marks that a sentence can have. The low bits check the high ones, so an average of several is rarely valid."""
 _VALID = frozenset(FINGERPRINTS)
+_SEEN_ONCE = 0.08
+_PAUSES = frozenset(".,!?;:…—。、，！？")
+_CLOSERS = "\"'”’»)]*_~」』"
 
 
 def sole_source(count: int, mark: int) -> int | None:
@@ -23,14 +28,9 @@ def sole_source(count: int, mark: int) -> int | None:
     return mark // count if mark % count == 0 and mark // count in _VALID else None
 
 
-def support(count: int, mark: int) -> int:
-    """A count in which a sentence that was spammed stands once."""
-    return 1 if count > 1 and mark % count == 0 and mark // count in _VALID else count
-
-
 def _weight(count: int, mark: int) -> float:
-    """Discounting what was seen once steers a walk to phrases that several people have used."""
-    return 0.35 if count == 1 else support(count, mark) - 0.65
+    """Discounting steers a walk to phrases that several sentences share. One that was spammed counts once."""
+    return _SEEN_ONCE if count == 1 or sole_source(count, mark) is not None else count - 0.65
 
 
 class Row:
@@ -100,12 +100,14 @@ def _running_sum(values: "array[int] | array[float]") -> Sequence[float]:
 
 
 class Word:
-    """A word as typed. `count` is how often the whole server used it."""
+    """A word as typed. `count` is how often the whole server used it, and it `pauses` if it ends in punctuation."""
 
-    __slots__ = ("count", "folded", "text")
+    __slots__ = ("count", "english", "folded", "pauses", "text")
 
     def __init__(self, text: str, folded: str, count: int) -> None:
         self.text, self.folded, self.count = text, folded, count
+        self.english = is_english(folded)
+        self.pauses = text.rstrip(_CLOSERS)[-1:] in _PAUSES
 
 
 class Chain(Protocol):
@@ -125,3 +127,6 @@ class Chain(Protocol):
 
     def spellings(self, folded: str) -> Sequence[int]:
         """The server's words that fold to this one. The chain knows those that have a row, and no others."""
+
+    def has_sentence(self, walk: Sequence[int]) -> bool | None:
+        """Whether exactly this sentence was learned. None where there is too much text to look."""

@@ -1,7 +1,7 @@
 """The built-in `lecture` style: the nine-word count matrix of Ernst C. Wit and Martina Boschi's lecture."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from bot.language.chain import EDGE, Row, Word
 
@@ -40,3 +40,6 @@ class Lecture:
 
     def spellings(self, folded: str) -> list[int]:
         return [WORDS.index(folded) + 1] if folded in WORDS else []
+
+    def has_sentence(self, walk: Sequence[int]) -> bool:
+        return False
