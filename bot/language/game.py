@@ -9,7 +9,7 @@ from math import sqrt
 from random import Random
 
 from bot.language import lecture
-from bot.language.chain import EDGE, Chain, Row, support
+from bot.language.chain import EDGE, Chain, Row, sole_source
 from bot.language.syllables import sure_count
 
 LINE_ENDS = (5, 12, 17)
@@ -136,5 +136,5 @@ def _folded(rows: Sequence[tuple[Chain, Row]]) -> Counter[str]:
         for way in row.commonest(_WAYS):
             if way > EDGE and _length(word := chain.word(way).folded):
                 at = row.find(way)
-                ways[word] += support(row.counts[at], row.marks[at])
+                ways[word] += row.counts[at] if sole_source(row.counts[at], row.marks[at]) is None else 1
     return ways
