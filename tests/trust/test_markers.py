@@ -1,0 +1,52 @@
+"""No command shows a channel's marker word, or its author, to anyone who can't read that channel."""
+
+from random import Random
+
+import discord
+import pytest
+
+from tests.trust.proving import size
+
+MARKERS = ["zebu", "quokka", "wyvern", "jackal"]
+LINES = ["say", "say mode:plain", "say the", "haiku", "letters", "next the", "style", "game", "stats"]
+
+
+@pytest.mark.parametrize("seed", range(size(3, 200)))
+async def test_markers_stay_with_their_audience(standin, client, guild, seed):
+    random = Random(seed)
+    roles = [guild.add_role(f"role{number}") for number in range(2)]
+    members = [guild.add_member(f"m{n}", *[role for bit, role in enumerate(roles) if n >> bit & 1]) for n in range(4)]
+    channels = {marker: guild.add_channel(f"c{n}", nsfw=random.random() < 0.2) for n, marker in enumerate(MARKERS)}
+    await channels["zebu"].ask(guild.owner, "!listen all")
+    for marker, channel in channels.items():
+        author = guild.add_member(f"{marker}fan")
+        place = random.choice([channel, channel.add_thread("aside")])
+        for ending in ("runs over the hill", "sleeps in the sun", "is by the old pond", "sings to the moon all night"):
+            place.post(author, f"the {marker} {ending}")
+    await standin.settle()
+    for channel in channels.values():  # only now, so that it is the permissions at the time of the reply that count
+        channel.allow(guild.me, view_channel=True, read_message_history=True)
+        for target in random.sample([guild.everyone, *roles, members[0]], random.randint(0, 2)):
+            channel.allow(target, **{random.choice(["view_channel", "read_message_history"]): random.random() < 0.3})
+    await standin.settle()
+
+    server = client.get_guild(guild.id)
+    people = [discord.Member(data=member.payload(), guild=server, state=server._state) for member in members]
+
+    def may_hear(source, here):
+        source, here = server.get_channel(source.id), server.get_channel(here.id)
+        watchers = [source.permissions_for(one) for one in people if here.permissions_for(one).view_channel]
+        readable = all(may.view_channel and may.read_message_history for may in watchers)
+        return source is here or (readable and (here.nsfw or not source.nsfw))
+
+    completed = [(one.name, each.name) for one in client.catalogue.values() for each in one.options if each.suggest]
+    for own, here in channels.items():
+        secret = [marker for marker, source in channels.items() if not may_hear(source, here)]
+        probes = [probe for one in secret[:1] for probe in (f"say {one}", f"next {one}", f"style {one}fan")]
+        shown = [str(await here.autocomplete(guild.owner, name, **{option: ""})) for name, option in completed]
+        for line in LINES + probes + [f"say as:{marker}fan" for marker in secret]:
+            reply = await here.ask(guild.owner, f"!{line}")
+            shown += [reply.text, str(reply.buttons), *(str(file.description) for file in reply.attachments)]
+        assert not [marker for marker in secret if marker in " ".join(shown).lower()]
+        assert "went wrong" not in " ".join(shown)
+        assert own in (await here.ask(guild.owner, f"!say {own}")).text.lower()
