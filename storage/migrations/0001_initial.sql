@@ -49,27 +49,30 @@ CREATE TABLE messages (
 CREATE INDEX messages_by_style ON messages (style);
 CREATE INDEX messages_by_channel ON messages (channel);
 CREATE INDEX messages_by_source ON messages (source, key) WHERE source <> 0;
+-- Chat that was imported without IDs gives way to the same period read from Discord.
+CREATE INDEX messages_without_id ON messages (source, sent) WHERE key < 0 AND source <> 0;
 
 CREATE TABLE words (
     id {serial},
     guild BIGINT NOT NULL,
     text TEXT NOT NULL,
     folded TEXT NOT NULL,
-    count BIGINT NOT NULL,
+    count BIGINT,
     UNIQUE (guild, text)
 );
 CREATE INDEX words_by_folded ON words (guild, folded);
 
 -- The model. Word 0 is a sentence's edge, and word -1 a gap where something was removed.
 -- `mark` sums the fingerprints of the sentences counted, which tells a quote from a splice.
+-- Sums are never null, here or in words. Saying so would make SQLite journal each statement that adds to them.
 CREATE TABLE transitions (
     style BIGINT NOT NULL,
     word BIGINT NOT NULL,
     previous BIGINT NOT NULL,
     next BIGINT NOT NULL,
     channel BIGINT NOT NULL,
-    count BIGINT NOT NULL,
-    mark BIGINT NOT NULL,
+    count BIGINT,
+    mark BIGINT,
     PRIMARY KEY (style, word, previous, next, channel)
 ) {clustered};
 
