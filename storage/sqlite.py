@@ -21,7 +21,7 @@ from storage.database import Record, Session, Snapshot, StorageError, Table
 
 _DIALECT = {"serial": "INTEGER PRIMARY KEY", "clustered": "WITHOUT ROWID"}
 _PATIENCE = 60.0  # seconds to wait for another process's write
-_ROWS_A_STATEMENT = 2048
+_MOST_PARAMETERS = 32_766
 
 
 @lru_cache(maxsize=256)
@@ -39,7 +39,10 @@ def _flat(rows: Table) -> Sequence[object]:
 
 @lru_cache(maxsize=512)
 def _with_values(sql: str, *, rows: int, columns: int) -> str:
-    return sql.format(rows="VALUES " + ",".join([f"({','.join('?' * columns)})"] * rows))
+    # OR FAIL spares SQLite a journal of every page that the statement touches. A failure rolls all back anyway.
+    return sql.replace("INSERT INTO", "INSERT OR FAIL INTO").format(
+        rows="VALUES " + ",".join([f"({','.join('?' * columns)})"] * rows)
+    )
 
 
 @contextmanager
@@ -73,7 +76,7 @@ class _Session:
         with _explained(self._path):
             while left := len(rows):
                 # Few distinct sizes, so that each statement is compiled once.
-                size = left if left < 64 else min(1 << left.bit_length() - 1, _ROWS_A_STATEMENT)
+                size = left if left < 64 else 1 << min(left, _MOST_PARAMETERS // len(rows[0])).bit_length() - 1
                 statement = _with_values(sql, rows=size, columns=len(rows[0]))
                 whole, rows = rows[: left - left % size], rows[left - left % size :]
                 chunks = (_flat(whole[at : at + size]) for at in range(0, len(whole), size))

@@ -1,5 +1,6 @@
 """The `renga` command, and the one place where the terminal's errors are shown."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -9,7 +10,7 @@ import click
 from bot.cli import options
 from bot.errors import UserError
 
-SWITCH_INTERVAL = 0.0002
+SWITCH_INTERVAL = 0.00005
 """The database's threads give up the GIL at every step, and by default wait 5 ms to get it back."""
 
 # Each command, and the module of bot.cli that holds it. A module is imported only when it is needed.
@@ -83,4 +84,5 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # whatever the locale
     sys.setswitchinterval(SWITCH_INTERVAL)
+    gc.set_threshold(50_000)  # learning makes millions of tuples, and no cycles
     renga(prog_name="renga")

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from bot.engine.engine import Engine
 from bot.engine.forgetting import id_at, read
-from bot.language.counting import Integers, count_transitions, tokenize
+from bot.engine.ledger import count_batch
+from bot.language.counting import Integers, tokenize
 from bot.language.tokens import fold
 from storage import audit, chains, counts, forgetting, messages
 from storage.database import Record, Snapshot
@@ -107,15 +108,8 @@ class _Recount:
         known = audit.word_ids(self._snapshot, self._guild, tokens.words)
         ids = [known.get(word, _UNKNOWN_WORD) for word in tokens.words]
         self._words.expect(np.array([ids, tokens.counts], np.int64).T)
-        style, channel, book = np.array([(message.style, message.channel, message.book) for message in page]).T
-        voiced = (style != self._server) & (book == 0)
-        rows = count_transitions(tokens, ids, styles=style, channels=channel, voiced=voiced, server=self._server)
+        rows, tallies = count_batch(page, tokens, ids, self._server)
         self._transitions.expect(rows[:, [1, 2, 3, 4, 0, 5, 6]])
-        tallies = np.stack([style, channel, np.ones_like(style), np.bincount(tokens.message, minlength=len(page))], 1)
-        self._tallies.expect(tallies)
-        tallies[:, 0] = self._server
-        self._tallies.expect(tallies[voiced])
-        tallies[:, 0] = counts.EVERYTHING
         self._tallies.expect(tallies)
 
 

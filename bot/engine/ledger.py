@@ -1,6 +1,7 @@
 """The one path by which counts change. Unlearning is learning with a minus."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from itertools import repeat
@@ -39,51 +40,61 @@ class Ledger:
         self, added: Sequence[Stored], tokens: Tokens | None = None, meanwhile: Callable[[], object] = tuple
     ) -> None:
         """Store and count messages. `meanwhile` is called when only the database has work left."""
-        rows, tallies, _ = await self._count(added, tokens, sign=1)
-        meanwhile()
-        await messages.insert(self.transaction, added)
-        await counts.add_transitions(self.transaction, rows)
-        await counts.add_tallies(self.transaction, tallies)
+        await self._change(added, tokens, 1, lambda: messages.insert(self.transaction, added), meanwhile)
 
     async def remove(self, removed: Sequence[Stored]) -> None:
         """Leave the counts as if these stored messages had never been seen."""
         if not removed:
             return
-        rows, tallies, words = await self._count(removed, None, sign=-1)
-        await messages.delete(self.transaction, self.guild, [message.key for message in removed])
-        await counts.add_transitions(self.transaction, rows)
-        await counts.add_tallies(self.transaction, tallies)
-        await counts.drop_zeros(self.transaction, transitions=rows, words=words, styles=tallies[:, 0].tolist())
+        keys = [message.key for message in removed]
+        await self._change(removed, None, -1, lambda: messages.delete(self.transaction, self.guild, keys))
         await styles.drop_unused(self.transaction, list({message.style for message in removed}))
 
-    async def _count(
-        self, batch: Sequence[Stored], tokens: Tokens | None, *, sign: int
-    ) -> tuple[Integers, Integers, list[int]]:
-        """Write the words, and return the changes to transitions and tallies, with the words' IDs."""
+    async def _change(
+        self,
+        batch: Sequence[Stored],
+        tokens: Tokens | None,
+        sign: int,
+        store: Callable[[], Awaitable[None]],
+        meanwhile: Callable[[], object] = tuple,
+    ) -> None:
         batch = [message for message in batch if message.text]
         if not batch:
-            return np.empty((0, 7), np.int64), np.empty((0, 4), np.int64), []
+            await store()
+            return
         if not self.server:
             await self.identify()
         tokens = tokens or tokenize([message.text for message in batch])
-        changes = [sign * count for count in tokens.counts]
-        ids = await counts.add_words(
-            self.transaction, list(zip(repeat(self.guild), tokens.words, tokens.folded, changes))
-        )
-        word_ids = list(map(ids.__getitem__, tokens.words))
-        style = np.array([message.style for message in batch])
-        channel = np.array([message.channel for message in batch])
-        voiced = (style != self.server) & ~np.array([message.book for message in batch], bool)
-        rows = count_transitions(tokens, word_ids, styles=style, channels=channel, voiced=voiced, server=self.server)
+        changes = tokens.counts if sign > 0 else [-count for count in tokens.counts]
+        words = list(zip(repeat(self.guild), tokens.words, tokens.folded, changes))
+        word_ids = list(map((await counts.add_words(self.transaction, words)).__getitem__, tokens.words))
+        counting = asyncio.get_running_loop().run_in_executor(None, count_batch, batch, tokens, word_ids, self.server)
+        await store()
+        rows, tallies = await counting
         rows[:, 5:] *= sign
-        if self.cache.wants(self.guild):
-            self.cache.expect(
-                self.guild, Patch(self.revision, rows, list(zip(word_ids, tokens.folded, changes, strict=True)))
-            )
-        own = np.stack([style, channel, np.ones_like(style), np.bincount(tokens.message, minlength=len(batch))], 1)
-        tallies = _summed(np.concatenate([own, _for(self.server, own[voiced]), _for(counts.EVERYTHING, own)]))
         tallies[:, 2:] *= sign
-        return rows, tallies, word_ids
+        if self.cache.wants(self.guild):
+            patched = list(zip(word_ids, tokens.folded, changes, strict=True))
+            self.cache.expect(self.guild, Patch(self.revision, rows, patched))
+        meanwhile()
+        await counts.add_transitions(self.transaction, rows)
+        await counts.add_tallies(self.transaction, tallies)
+        if sign < 0:
+            await counts.drop_zeros(self.transaction, transitions=rows, words=word_ids, styles=tallies[:, 0].tolist())
+
+
+def count_batch(
+    batch: Sequence[Stored], tokens: Tokens, word_ids: Sequence[int], server: int
+) -> tuple[Integers, Integers]:
+    """What messages add to the transitions and to the tallies."""
+    style = np.array([message.style for message in batch])
+    channel = np.array([message.channel for message in batch])
+    voiced = (style != server) & ~np.array([message.book for message in batch], bool)
+    own = np.stack([style, channel, np.ones_like(style), np.bincount(tokens.message, minlength=len(batch))], 1)
+    return (
+        count_transitions(tokens, word_ids, styles=style, channels=channel, voiced=voiced, server=server),
+        _summed(np.concatenate([own, _for(server, own[voiced]), _for(counts.EVERYTHING, own)])),
+    )
 
 
 def _for(style: int, tallies: Integers) -> Integers:
