@@ -1,11 +1,60 @@
-"""Picks the driver for an address."""
+"""Picks the driver for an address: a `postgresql://` URL, or the path of a SQLite file."""
 
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import urlsplit
 
-from storage.database import Database
+from storage.database import Database, StorageError
 from storage.sqlite import SQLite
+
+_BAD_URL = (
+    "The database must be a file's path or postgresql://USER:PASSWORD@HOST:PORT/NAME, "
+    "with any @, /, ?, # or bracket in the password percent-encoded."
+)
+
+
+def _is_url(address: str) -> bool:
+    """A near miss is refused, or its password would become part of a file's or host's name."""
+    if not address.lower().startswith(("postgresql://", "postgres://")):
+        if re.search(r"://|^postgres(ql)?:|password\s*=", address, re.IGNORECASE):
+            raise StorageError(_BAD_URL)
+        return False
+    try:
+        url = urlsplit(address)
+        _ = url.port
+    except ValueError:
+        raise StorageError(_BAD_URL) from None
+    if address.count("@") > min(1, url.netloc.count("@")):
+        raise StorageError(_BAD_URL)
+    return True
+
+
+def describe(address: str) -> str:
+    """The address, fit for a message: without user, password or options."""
+    if not _is_url(address):
+        return address
+    url = urlsplit(address)
+    return f"postgresql://{url.netloc.rpartition('@')[2]}{url.path}"
 
 
 async def connect(address: str) -> Database:
     """Open the database, creating or migrating it as needed."""
-    return await SQLite.open(Path(address))
+    if not _is_url(address):
+        return await SQLite.open(Path(address))
+    if not find_spec("asyncpg"):
+        raise StorageError("PostgreSQL needs an extra; run `pip install '.[postgres]'` in Renga's folder.")
+    from storage.postgres import Postgres
+
+    return await Postgres.open(address, name=describe(address))
+
+
+@asynccontextmanager
+async def opened(address: str) -> AsyncIterator[Database]:
+    database = await connect(address)
+    try:
+        yield database
+    finally:
+        await database.close()

@@ -51,16 +51,19 @@ async def of(session: Session, guild: int, sources: Collection[int]) -> Position
 
 
 async def save(transaction: Session, guild: int, positions: Mapping[tuple[int, Cursor], int]) -> None:
+    await _queue_up(transaction, guild)
     await transaction.bulk(_UPSERT, _rows(guild, positions))
 
 
 async def advance(transaction: Session, guild: int, positions: Mapping[tuple[int, Cursor], int]) -> None:
     """Save, but never move a position back."""
+    await _queue_up(transaction, guild)
     await transaction.bulk(f"{_UPSERT} WHERE excluded.position > cursors.position", _rows(guild, positions))
 
 
 async def clear(transaction: Session, guild: int, sources: Collection[int], *names: Cursor) -> None:
     if sources:
+        await _queue_up(transaction, guild)
         await transaction.query(
             "DELETE FROM cursors WHERE guild = :guild AND source = ANY(:sources) AND name = ANY(:names)",
             guild=guild,
@@ -77,6 +80,11 @@ async def threads(session: Session, guild: int, channels: Collection[int]) -> li
         channels=list(channels),
     )
     return [source for (source,) in found]
+
+
+async def _queue_up(transaction: Session, guild: int) -> None:
+    """Take the lock of the guild's writers first, or two processes could each hold a cursor that the other needs."""
+    await transaction.query("UPDATE guilds SET revision = revision WHERE id = :guild", guild=guild)
 
 
 def _rows(guild: int, positions: Mapping[tuple[int, Cursor], int]) -> list[tuple[int, int, str, int]]:

@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, AbstractContextManager
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,3 +54,19 @@ class Database(Protocol):
         """Write a consistent copy to a new file, while others go on writing."""
 
     async def close(self) -> None: ...
+
+
+@runtime_checkable
+class Concurrent(Protocol):
+    """What a driver adds if the transactions of several processes overlap."""
+
+    def alone(self) -> AbstractAsyncContextManager[Session]:
+        """A transaction that begins when all others have ended, and holds up new ones."""
+
+    async def renumber(self, transaction: Session, table: str) -> None:
+        """Make a table's generated IDs go on from the highest that it holds."""
+
+
+def sole_transaction(database: Database) -> AbstractAsyncContextManager[Session]:
+    """A transaction that no other overlaps, in any process. It is for rare writes that concern every guild."""
+    return database.alone() if isinstance(database, Concurrent) else database.transaction()

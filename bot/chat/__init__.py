@@ -4,6 +4,8 @@ Commands are declared as `bot.commands` describes. Those that need Discord, and 
 
     client.py     `Renga`: loads everything, and routes each message
     running.py    logging in, staying connected and stopping
+    application.py   what Discord knows of a token, and the invite link
+    monitoring.py    the health check and metrics
     messages.py   `as_learned`: a Discord message as the engine takes it
     intake.py     learning from messages, edits and deletes as they arrive
     conversation.py   mentions, chatter and haiku spotting

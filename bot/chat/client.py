@@ -2,6 +2,7 @@
 
 import inspect
 import logging
+import sys
 from contextlib import suppress
 from typing import TypeVar
 
@@ -21,6 +22,7 @@ from bot.commands.parsing import find, parse
 from bot.engine.engine import Engine
 from bot.engine.settings import PREFIX
 from bot.language.markup import is_command
+from storage.database import StorageError
 
 log = logging.getLogger(__name__)
 
@@ -66,6 +68,17 @@ class Renga(commands.AutoShardedBot):
 
     async def on_ready(self) -> None:
         log.info("Connected to %d servers.", len(self.guilds))
+
+    async def on_error(self, event: str, /, *args: object, **kwargs: object) -> None:
+        """What was posted, edited or deleted while the database was away is read from history when it is back."""
+        if not isinstance(error := sys.exception(), StorageError):
+            await super().on_error(event, *args, **kwargs)
+            return
+        log.error("%s failed: %s", event, error)
+        if event.startswith(("on_message", "on_raw_message", "on_raw_bulk_message")):
+            server = getattr(args[0], "guild", None)
+            if guild := server.id if server else getattr(args[0], "guild_id", None):
+                self.dispatch("missed", guild, 0, [])
 
     async def on_message(self, message: discord.Message, /) -> None:
         if not is_by_person(message):

@@ -41,10 +41,10 @@ def shared_options(command: F) -> F:
 as_option = click.option("--as", "who", metavar="WHO", help="A member, a named style, or a blend such as wilde+sam.")
 
 
-def config() -> "Config":
+def config(**given: object) -> "Config":
     from bot.config import load_config
 
-    return load_config(_shared("config"))
+    return load_config(_shared("config"), **given)
 
 
 def guild() -> int:

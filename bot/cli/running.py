@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import click
 
 from bot.cli import options
-from bot.errors import UserError
 
 if TYPE_CHECKING:
     from bot.engine.engine import Engine
@@ -22,20 +21,22 @@ def _start_logging(level: str) -> None:
 
 
 @click.command()
+@click.option("--shard-count", metavar="N", help="The shards of all processes together; as Discord asks unless given.")
+@click.option("--shard-ids", metavar="IDS", help="This process's shards, as in 0,1 or 0-3; all unless given.")
 @options.shared_options
-def run() -> None:
+def run(shard_count: str | None, shard_ids: str | None) -> None:
     """Run the bot on Discord, until Ctrl-C or SIGTERM."""
     import asyncio
 
-    from bot.chat.running import PORTAL, serve
+    from bot.chat.application import check_token
+    from bot.chat.running import serve
 
-    config = options.config()
-    if not (token := config.token.get_secret_value()):
-        raise UserError(f"There is no token; make a bot at {PORTAL} and put its token in DISCORD_TOKEN.")
+    config = options.config(shard_count=shard_count, shard_ids=shard_ids)
+    check_token(config.token.get_secret_value())
     _start_logging(config.log_level)
 
     async def job(engine: "Engine") -> None:
-        loop, serving = asyncio.get_running_loop(), asyncio.create_task(serve(engine, token))
+        loop, serving = asyncio.get_running_loop(), asyncio.create_task(serve(engine, config))
         for stop in (signal.SIGINT, signal.SIGTERM):  # the loop's own signal handlers don't exist on Windows
             signal.signal(stop, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(serving.cancel))
         with suppress(asyncio.CancelledError):

@@ -4,6 +4,7 @@ import time
 
 from bot.engine.engine import Engine
 from storage import forgetting, members
+from storage.database import sole_transaction
 from storage.erasures import Choice
 from storage.forgetting import Erasure, Scope
 
@@ -15,7 +16,7 @@ async def opt_out(engine: Engine, member: int) -> int:
     ]
     at = max([int(time.time())] + [await engine.eraser.cutoff(erasure) for erasure in held])
     # What still waits in the learner's queue needs no flush: it meets the bar when it is written.
-    async with engine.database.transaction() as transaction:
+    async with sole_transaction(engine.database) as transaction:
         earlier = await members.consent(transaction, member)
         await members.choose(transaction, member, Choice.ERASED, erased_at=max(at, earlier.erased_at))
         await forgetting.begin(transaction, held)
@@ -33,7 +34,7 @@ async def enforce(engine: Engine, member: int | None = None) -> int:
 
 async def stop_imitation(engine: Engine, member: int) -> Choice:
     """Returns the choice in force: a full opt-out isn't weakened."""
-    async with engine.database.transaction() as transaction:
+    async with sole_transaction(engine.database) as transaction:
         earlier = await members.consent(transaction, member)
         if earlier.choice is Choice.ERASED:
             return Choice.ERASED
@@ -44,7 +45,7 @@ async def stop_imitation(engine: Engine, member: int) -> Choice:
 async def opt_in(engine: Engine, member: int) -> None:
     """Allow learning and imitation. What they wrote before or during an opt-out stays unlearned."""
     await enforce(engine, member)
-    async with engine.database.transaction() as transaction:
+    async with sole_transaction(engine.database) as transaction:
         choice, erased_at = await members.consent(transaction, member)
         if choice is Choice.ERASED:
             erased_at = max(erased_at, int(time.time()) - 1)  # the rest of this second is after the opt-in

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from bot.errors import UserError
 from storage import settings as stored
-from storage.database import Database
+from storage.database import Database, StorageError
 
 T = TypeVar("T")
 
@@ -107,9 +107,20 @@ class Settings:
         if loading is None or (loading.done() and (now > expires or loading.cancelled() or loading.exception())):
             if len(self._loaded) >= _MOST_GUILDS:
                 self._loaded.clear()
-            loading = asyncio.create_task(stored.load(self._database.reader, guild))
+            loading = asyncio.create_task(self._load(guild, loading))
             self._loaded[guild] = now + _FRESH_FOR, loading
         return GuildSettings(await asyncio.shield(loading))
+
+    async def _load(
+        self, guild: int, last: asyncio.Task[dict[tuple[str, int], str]] | None
+    ) -> dict[tuple[str, int], str]:
+        """While the database is away the last values stand, so that messages and deletes still reach the queue."""
+        try:
+            return await stored.load(self._database.reader, guild)
+        except StorageError:
+            if last is None or last.cancelled():
+                raise
+            return last.result()
 
     async def set(self, guild: int, setting: Setting[T], text: str, *, channel: int = 0) -> None:
         """Without a channel, this sets the whole server and clears each channel's own value."""

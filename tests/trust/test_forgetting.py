@@ -120,6 +120,7 @@ async def test_housekeeping_catches_a_write_that_raced_an_opt_out(engine):
     assert not await vocabulary(engine)
 
 
+@pytest.mark.sqlite_only
 async def test_a_deleted_message_leaves_the_bytes_within_a_day(engine, address):
     secret, _ = await teach(engine, "velvetotter", "plain talk")
     assert not await engine.eraser.scrub()
@@ -132,6 +133,7 @@ async def test_a_deleted_message_leaves_the_bytes_within_a_day(engine, address):
     assert not await engine.eraser.scrub()
 
 
+@pytest.mark.sqlite_only
 async def test_forget_from_another_process_holds_for_the_next_reply_and_on_disk(engine, address):
     await teach(engine, *["velvetotter swims"] * 200, author_id=2, author="Quillon")
     await teach(engine, "plain talk")

@@ -108,6 +108,7 @@ async def test_files_are_private_to_their_owner(engine, taught, tmp_path):
     ("script", "cause"),
     [("CREATE TABLE renga_schema AS SELECT 999 AS version", "newer"), ("CREATE TABLE recipes (a)", "another program")],
 )
+@pytest.mark.sqlite_only
 async def test_a_newer_or_foreign_file_is_refused_untouched(address, script, cause):
     with closing(sqlite3.connect(Path(address))) as connection:
         connection.execute(script)
@@ -118,6 +119,7 @@ async def test_a_newer_or_foreign_file_is_refused_untouched(address, script, cau
     assert on_disk(address) == before
 
 
+@pytest.mark.sqlite_only
 async def test_a_full_disk_loses_nothing(engine, taught):
     await execute(engine, "PRAGMA max_page_count = 1")
     for _ in range(400):
@@ -130,6 +132,7 @@ async def test_a_full_disk_loses_nothing(engine, taught):
     assert await checking.check(engine) == checking.Findings(messages=406)
 
 
+@pytest.mark.sqlite_only
 async def test_a_locked_database_loses_nothing(engine, address, monkeypatch):
     monkeypatch.setattr(sqlite, "_PATIENCE", 0.02)
     with closing(sqlite3.connect(address)) as other:

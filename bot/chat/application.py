@@ -1,0 +1,55 @@
+"""What Discord knows of a token, and what the host is told when it won't do."""
+
+import asyncio
+from typing import NamedTuple
+
+import aiohttp
+import discord
+
+from bot.errors import UserError
+
+PORTAL = "https://discord.com/developers/applications"
+BAD_TOKEN = f"Discord refused the token; reset it on your bot's page at {PORTAL} and put the new one in DISCORD_TOKEN."
+NO_INTENT = f"Turn on Message Content Intent on your bot's page at {PORTAL}, then start Renga again."
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    read_message_history=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    attach_files=True,
+)
+_PATIENCE = 20.0  # seconds
+
+
+class Application(NamedTuple):
+    name: str
+    reads_content: bool
+    invite_link: str
+
+
+def check_token(token: str) -> None:
+    """Refuse what isn't worth sending."""
+    if not token:
+        raise UserError(f"There is no token; make a bot at {PORTAL} and put its token in DISCORD_TOKEN.")
+    if not (token.isascii() and token.isprintable()):
+        raise UserError(BAD_TOKEN)
+
+
+async def look_up(token: str) -> Application:
+    """It opens no gateway session, so it is safe beside a running bot."""
+    check_token(token)
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    try:
+        async with discord.Client(intents=discord.Intents(guilds=True)) as client, asyncio.timeout(_PATIENCE):
+            await client.login(token)
+            found = client.application
+    except discord.LoginFailure:
+        raise UserError(BAD_TOKEN) from None
+    except (OSError, aiohttp.ClientError, discord.HTTPException) as error:
+        raise UserError(f"Can't reach Discord ({type(error).__name__}); check the network and try again.") from None
+    assert found
+    return Application(
+        name=found.name,
+        reads_content=found.flags.gateway_message_content or found.flags.gateway_message_content_limited,
+        invite_link=discord.utils.oauth_url(found.id, permissions=PERMISSIONS),
+    )

@@ -1,0 +1,74 @@
+"""`renga doctor` and `copy-to`."""
+
+import click
+
+from bot.cli import options
+from bot.errors import UserError
+
+
+@click.command()
+@options.shared_options
+def doctor() -> None:
+    """Check the config, database, token and content intent, and print the invite link."""
+    import asyncio
+
+    from bot.chat.application import NO_INTENT, look_up
+    from storage.connect import describe, opened
+    from storage.database import StorageError
+    from storage.messages import count_all
+
+    def report(name: str, text: str, *, ok: bool = True) -> bool:
+        options.emit(f"{'ok ' if ok else 'BAD'}  {name}: {text}", check=name, ok=ok, detail=text)
+        return ok
+
+    async def check_database() -> bool:
+        try:
+            async with opened(config.database) as database, database.transaction() as transaction:
+                held = await count_all(transaction)
+        except StorageError as error:
+            return report("database", str(error), ok=False)
+        return report("database", f"{describe(config.database)}, with {held:,} message{'s' * (held != 1)}")
+
+    async def check_discord() -> bool:
+        try:
+            application = await look_up(config.token.get_secret_value())
+        except UserError as error:
+            return report("token", str(error), ok=False)
+        report("token", f"logs in as {application.name}")
+        intent = report(
+            "content intent", "on" if application.reads_content else NO_INTENT, ok=application.reads_content
+        )
+        report("invite link", application.invite_link)
+        return intent
+
+    config = options.config()
+    report("config", "valid")
+    if not all([asyncio.run(check_database()), asyncio.run(check_discord())]):
+        raise UserError("Renga isn't ready to run; mend what is marked BAD.")
+
+
+@click.command("copy-to")
+@click.argument("target", metavar="URL", envvar="RENGA_TARGET")
+@options.shared_options
+def copy_to(target: str) -> None:
+    """Copy everything to an empty database, a postgresql:// URL or a SQLite file, and verify it.
+
+    Stop the bot first: what it learns, erases or is told after the copy begins stays behind.
+    """
+    import asyncio
+
+    from storage.connect import describe, opened
+    from storage.copying import copy
+    from storage.messages import count_all
+
+    async def job() -> tuple[int, int]:
+        async with opened(options.config().database) as old, opened(target) as new:
+            return await copy(old, new), await count_all(new.reader)
+
+    rows, messages = asyncio.run(job())
+    options.emit(
+        f"Copied and verified {rows:,} rows, with {messages:,} messages, in {describe(target)}.",
+        rows=rows,
+        messages=messages,
+    )
+    options.note("Point RENGA_DATABASE there, and delete the old database once the bot runs: erasures won't reach it.")
