@@ -1,0 +1,1 @@
+from tests.chat.conftest import guild, sam, standin  # noqa: F401
