@@ -13,16 +13,13 @@ from itertools import chain
 from pathlib import PurePath
 from typing import IO
 
-import charset_normalizer
-
 from bot.errors import UserError
 from bot.importers import limits
 
 _SAMPLE_BYTES = limits.MB
 _CHUNK_BYTES = 32 * 1024
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252", "cp1250", "cp1251", "cp932", "gb18030"]
-# With few accents to go on, code pages tie, and chat full of emoji looks like noise even in the right encoding.
-_HEAD_START = {"utf_8": 1.0, "cp1252": 0.02}
+_OTHER_ENCODINGS = ["utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252", "cp1250", "cp1251", "cp932", "gb18030"]
+_HEAD_START = {"cp1252": 0.02}  # With few accents to go on, code pages tie.
 _GZIP = b"\x1f\x8b"
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile)
 
@@ -75,9 +72,14 @@ class File:
 
     @cached_property
     def encoding(self) -> str:
-        matches = charset_normalizer.from_bytes(
-            self.sample, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
-        )
+        """UTF-8 wherever most accents say so. A stray byte is then a fault of its line, and garbles no other."""
+        text = self.sample.decode(errors="ignore")
+        accents, strays = len(text) - len(text.encode("ascii", "ignore")), len(self.sample) - len(text.encode())
+        if accents >= strays and "\0" not in text[:100]:
+            return "utf_8"
+        from charset_normalizer import from_bytes  # slow to import, and rarely needed
+
+        matches = from_bytes(self.sample, cp_isolation=_OTHER_ENCODINGS, threshold=100, preemptive_behaviour=False)
         match = min(matches, key=lambda each: each.chaos - _HEAD_START.get(each.encoding, 0), default=None)
         if match is None:
             raise UnknownFormat(self.name, "isn't text in an encoding that Renga knows; save it as UTF-8")
@@ -86,7 +88,7 @@ class File:
     @cached_property
     def head(self) -> str:
         """The sample as text."""
-        return self._decoder().decode(self.sample).lstrip("\ufeff")
+        return self._decoder("replace").decode(self.sample).lstrip("\ufeff")
 
     def chunks(self) -> Iterator[str]:
         """The whole text, in pieces of any length."""
@@ -121,8 +123,8 @@ class File:
         if rest:
             yield [rest]
 
-    def _decoder(self) -> io.IncrementalNewlineDecoder:
-        return io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(self.encoding)(), translate=True)
+    def _decoder(self, errors: str = "strict") -> io.IncrementalNewlineDecoder:
+        return io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(self.encoding)(errors), translate=True)
 
     def _blocks(self) -> Iterator[tuple[bytes, int]]:
         """Unpacked bytes, and how far into the stored file they reach."""

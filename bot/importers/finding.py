@@ -49,6 +49,8 @@ def _find(path: Path, archives: ExitStack, summary: Summary) -> Iterator[Found]:
                     yield from _find(Path(found.file.path), archives, summary)
                 except BadFile as error:
                     summary.problems.append(str(error))
+            elif (package := found.package) and not package.owner:
+                yield found._replace(package=package._replace(owner=_owner_beside(Path(package.channel.path))))
             else:
                 yield found
         return
@@ -60,13 +62,20 @@ def _find(path: Path, archives: ExitStack, summary: Summary) -> Iterator[Found]:
     if zipped:
         yield from _in_zip(path, archives, summary)
     elif path.name in MESSAGE_FILES and (channel := path.with_name(CHANNEL_FILE)).is_file():
-        yield Found(file, named=True, package=PackageChannel(_on_disk(channel), None))
+        yield Found(file, named=True, package=PackageChannel(_on_disk(channel), _owner_beside(channel)))
     else:
         yield Found(file, named=True)
 
 
 def _on_disk(path: Path) -> File:
     return File(path.absolute(), path.stat().st_size, lambda: path.open("rb"))
+
+
+def _owner_beside(channel: Path) -> File | None:
+    """Where only a part of an unpacked data package was asked for, the rest still says whose messages they are."""
+    messages = channel.resolve().parent.parent
+    owners = messages.parent.glob("*/user.json") if (messages / "index.json").is_file() else ()
+    return next(map(_on_disk, owners), None)
 
 
 def _is_clutter(path: PurePath) -> bool:

@@ -9,6 +9,7 @@ from bot.engine.message import Message
 from bot.importers import csv_files, exporter
 from bot.importers.files import File, UnknownFormat
 from bot.importers.json_files import json_items, json_lines
+from bot.importers.package import refuse_stray_messages
 from bot.importers.plain_text import read_plain_text
 from bot.importers.reading import Reading
 from bot.importers.records import read_records
@@ -38,6 +39,7 @@ def read_file(reading: Reading) -> Iterator[Message]:
     """The file's messages. What isn't surely prose is never learned as prose."""
     file = reading.file
     _refuse_unreadable(file)
+    refuse_stray_messages(reading)
     head = file.head.lstrip()
     if not head:
         reading.summary.note(f"{file.name} is empty." if reading.summary.files < 3 else "Some files are empty.")

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
-from bot.engine.message import Message
+from bot.engine.message import LOCAL_GUILD, Message
 from bot.importers.csv_files import csv_rows, find_header
 from bot.importers.destination import Origin
-from bot.importers.files import File
+from bot.importers.files import File, UnknownFormat
 from bot.importers.ids import snowflake
 from bot.importers.json_files import json_items, json_object
 from bot.importers.reading import Reading
@@ -16,6 +16,7 @@ from bot.importers.records import Numbered, read_records
 
 CHANNEL_FILE = "channel.json"
 MESSAGE_FILES = ("messages.json", "messages.csv")
+_MESSAGES_START = re.compile(r"\W*ID\W+(\d+\W+)?Timestamp\W[^A-Za-z]*Contents\W")
 _PRIVATE_TYPES = ("1", "3", "12", "DM", "GROUP_DM", "PRIVATE_THREAD", "GUILD_PRIVATE_THREAD")
 
 
@@ -31,6 +32,15 @@ def package_root(path: PurePath) -> PurePath | None:
     if path.name == CHANNEL_FILE and re.fullmatch(r"c?\d+", path.parent.name):
         return path.parent.parent.parent
     return None
+
+
+def refuse_stray_messages(reading: Reading) -> None:
+    """A package's file of messages, away from its folder, may be a DM or another server's, and so enters none."""
+    if reading.destination.guild != LOCAL_GUILD and _MESSAGES_START.match(reading.file.head):
+        raise UnknownFormat(
+            reading.file.name,
+            "is a piece of Discord's data package that doesn't say who wrote it or where; import the whole package",
+        )
 
 
 def read_package_channel(reading: Reading, about: PackageChannel) -> Iterator[Message]:

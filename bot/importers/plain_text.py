@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from bot.engine.message import EVERYWHERE, LOCAL_GUILD, Message
 from bot.importers import books
+from bot.importers.addressing import Room
 from bot.importers.destination import Origin
 from bot.importers.files import File
 from bot.importers.ids import Fingerprints
@@ -50,5 +51,8 @@ def _passages(file: File) -> Iterator[str]:
         return books.prose(passages, play=books.is_play(rows))
     tags = [tag[1] for row in rows if (tag := _SPEAKER.match(row))]
     if len(tags) > 0.9 * len(rows) and len(set(tags)) < len(tags):
-        return (row[tag.end() :] if (tag := _SPEAKER.match(row)) else row for row in passages)
+        hear = Room().hear
+        return (
+            hear(tag[1].strip("<>:"), row[tag.end() :]) if (tag := _SPEAKER.match(row)) else row for row in passages
+        )
     return (row for row in passages if not (books.is_numbered_heading(row) and len(row.split()) == 2))

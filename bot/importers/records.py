@@ -8,6 +8,7 @@ from unicodedata import normalize
 
 from bot.engine.message import Message
 from bot.importers import dates
+from bot.importers.addressing import Room
 from bot.importers.destination import Origin
 from bot.importers.ids import Fingerprints, digest, snowflake
 from bot.importers.reading import Reading
@@ -80,7 +81,7 @@ def read_records(
     place_of = lru_cache(maxsize=5_000)(partial(_place, reading, origin or Origin()))
     layout_of = lru_cache(maxsize=64)(_layout)
     make: Callable[[tuple[Any, ...]], Message] = partial(tuple.__new__, Message)
-    fingerprint = Fingerprints().next
+    fingerprint, hear = Fingerprints().next, Room().hear
     day_first = cache(lambda: dates.day_comes_first(reading.file.head))
     bots, noted, number = reading.destination.bots, False, 0
     try:
@@ -118,6 +119,8 @@ def read_records(
                 id_ = fingerprint(author_key + channel_key, text, dates.minute(sent) if sent else "")
             else:
                 id_ = _discord_id(own_id) or digest(f"{author_key}{channel_key}\0{text}\0#{str(own_id).strip()}")
+            if not author_id:  # On Discord a name is only a word, as it is when the bot reads it there.
+                text = hear(name, text)
             if not noted and not (author_id and id_ > 0):
                 reading.summary.note(NO_IDS)
                 noted = True

@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from bot.wording import counted
+
 _LISTED = 5
 
 
@@ -24,7 +26,7 @@ class Summary:
 
     def results(self) -> list[str]:
         """What was learned, and what was skipped and why."""
-        lines = [f"Learned {_count(self.learned, 'message')} from {_count(self.files, 'file')}."]
+        lines = [f"Learned {counted(self.learned, 'message')} from {counted(self.files, 'file')}."]
         return lines + [f"Skipped {count:,}: {reason}." for reason, count in self.skipped.most_common() if count]
 
     def remarks(self) -> list[str]:
@@ -38,10 +40,6 @@ class Summary:
         return self.results() + self.remarks() + self.failures()
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _few(sentences: list[str]) -> list[str]:
     more = len(sentences) - _LISTED
-    return sentences[:_LISTED] + ([f"And {_count(more, 'more file')}."] if more > 0 else [])
+    return sentences[:_LISTED] + ([f"And {counted(more, 'more file')}."] if more > 0 else [])
