@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
-from functools import lru_cache
+from functools import cache
 
 from bot.language.sequences import END
 from bot.language.tokens import GAP, fold, is_face, join
@@ -20,7 +20,7 @@ class Alphabet(Enum):
     def read(self, pages: Iterable[str], allows: Callable[[str], bool]) -> Iterator[Sequence[str]]:
         """Cleaned text as one stream of symbols, in pieces. A word that isn't allowed leaves a GAP."""
 
-        @lru_cache(maxsize=1 << 16)
+        @cache
         def form(token: str) -> str:
             if token in (END, GAP):
                 return "" if token == END and self is Alphabet.PAPER else token

@@ -19,12 +19,25 @@ _HIATUS = re.compile(
       | (?:s|th)(?=ms?$) | ^mc | [^aeiouy](?=n't$) | [bdgkptz](?=l$)""",
     re.VERBOSE,
 )
+_ONE_BEAT = re.compile(
+    r"""(?: [bcfgps]l | [bcdfgpt]r | s[ckmnptw] | [dt]w | [cpstw]h | (?:s[cpt]|[st]h)r | [bcdfghjklmnprstvwz] )
+        (?: [aeiou] | ee | oo )
+        (?: [bdfgklmnptxz] | ff | ll | ss | zz | ck | [cst]h | tch
+          | [lnr][dkt] | n[cg] | [lmrs]p | [lr][fm] | [cfp]t | (?<!ee)st )
+        s?""",
+    re.VERBOSE,
+)
 _SMALL = (2, 1, 1, 1, 1, 1, 1, 2, 1, 1, 1, 3, 1, 2, 2, 2, 2, 3, 2, 2)  # zero to nineteen
 
 
 def guess(word: str) -> int:
     """Syllables of a lower-case ASCII word by the usual rules of English spelling; at least one."""
     return max(1, len(_VOWELS.findall(word)) - len(_SILENT.findall(word)) + len(_HIATUS.findall(word)))
+
+
+def is_one_beat(word: str) -> bool:
+    """Whether English spelling allows only one syllable, as in "prof". Up to three letters could be initials."""
+    return len(word.removesuffix("s")) > 3 and _ONE_BEAT.fullmatch(word) is not None
 
 
 def spelled_out(letters: str) -> int:

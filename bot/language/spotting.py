@@ -1,7 +1,9 @@
 """Notices a message that happens to be a haiku."""
 
+from bisect import bisect
+
 from bot.language.cleaning import clean
-from bot.language.syllables import sure_count
+from bot.language.syllables import LINE_ENDS, sure_count
 
 _LONGEST = 200  # characters
 
@@ -14,8 +16,8 @@ def as_haiku(text: str) -> str | None:
     total = 0
     for word in words:
         size = sure_count(word)
-        if not size or any(total < end < total + size for end in (5, 12)):
+        if not size or any(total < end < total + size for end in LINE_ENDS):
             return None
-        lines[(total >= 5) + (total >= 12)].append(word)
+        lines[bisect(LINE_ENDS[:-1], total)].append(word)
         total += size
-    return "\n".join(map(" ".join, lines)) if total == 17 and clean(text).split() == words else None
+    return "\n".join(map(" ".join, lines)) if total == LINE_ENDS[-1] and clean(text).split() == words else None

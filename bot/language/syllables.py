@@ -8,6 +8,9 @@ from bot.language import spelling
 from bot.language.pronouncing import pronunciations, syllables_in
 from bot.language.tokens import CUSTOM_EMOJI, is_face
 
+LINE_ENDS = (5, 12, 17)
+"""The syllables of a haiku up to the end of each line."""
+
 # The dictionary gives these words several lengths, of which one is what nearly everybody says.
 _AS_SAID = {
     word: syllables
@@ -102,7 +105,7 @@ def _sure_word(typed: str) -> int | None:
         return None
     sounds = pronunciations(word)
     if not sounds:
-        return _sure_unlisted(word)
+        return None if typed.isupper() and spelling.is_one_beat(word) else _sure_unlisted(word)  # initials, perhaps
     counts = {syllables_in(sound) for sound in sounds}
     said = _AS_SAID.get(word) or _CHAT.get(word)
     if said:
@@ -122,7 +125,9 @@ def _sure_unlisted(word: str) -> int | None:
         return _CHAT[word]
     if _BARE_CONTRACTION.match(word):
         return _sure_word(word[:-1] + "'t")
-    stem = word.removesuffix("'s")
+    if spelling.is_one_beat(word):
+        return 1
+    stem = re.sub("(?:'|(?<=...)(?<![esiu]))s$", "", word)  # an owner or a plural, unlike "status" and "tennis"
     if stem != word and _sure_word(stem):
         return _derived(word)
     # "Café" is "cafe", but "résumé" is not "resume", and "está" is not English at all.
