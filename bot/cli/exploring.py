@@ -11,8 +11,8 @@ from typing import IO, TYPE_CHECKING, TypeVar
 import click
 
 from bot.cli import options
-from bot.cli.speaking import NOTHING_LEARNED
 from bot.errors import UserError
+from bot.wording import counted
 
 if TYPE_CHECKING:
     from bot.engine.engine import Engine
@@ -32,17 +32,11 @@ _letters = click.option("--letters", is_flag=True, help="Count letters and space
 
 
 def _ask(who: str | None, question: Callable[["Study", "Scene", "Voice"], Awaitable[T]]) -> T:
-    from bot.engine.speaking import NothingLearned
-    from bot.engine.study import study_of
-
     async def job(engine: "Engine") -> T:
         scene = options.scene()
-        return await question(study_of(engine), scene, await engine.voices.resolve(scene, who))
+        return await question(engine.study, scene, await engine.voices.resolve(scene, who))
 
-    try:
-        return options.with_engine(job)
-    except NothingLearned:
-        raise UserError(NOTHING_LEARNED) from None
+    return options.with_engine(job)
 
 
 @contextmanager
@@ -192,7 +186,7 @@ def style(who: tuple[str, ...]) -> None:
 
     if not (name := " ".join(who).strip()):
         for one in options.with_engine(lambda engine: engine.voices.on_offer(options.scene())):
-            size = f"{one.messages:,} {'message' if one.messages == 1 else 'messages'}" if one.messages else "built in"
+            size = counted(one.messages, "message") if one.messages else "built in"
             options.emit(f"{one.name:<24}{size:>18}", name=one.name, messages=one.messages)
         return
     found = _ask(name, portrait)

@@ -7,15 +7,12 @@ import click
 
 from bot.cli import options
 from bot.errors import UserError
+from bot.wording import counted
 
 if TYPE_CHECKING:
     from bot.engine.authors import Author
     from bot.engine.checking import Findings
     from bot.engine.engine import Engine
-
-
-def _messages(count: int) -> str:
-    return f"{count:,} message{'s' * (count != 1)}"
 
 
 @click.command()
@@ -42,11 +39,13 @@ def forget(who: str, yes: bool) -> None:
     author, size = options.with_engine(find)
     try:
         if not yes:
-            click.confirm(f"Erase {_messages(size)} by {author.name}? This can't be undone.", abort=True, err=True)
+            click.confirm(
+                f"Erase {counted(size, 'message')} by {author.name}? This can't be undone.", abort=True, err=True
+            )
     except click.Abort:
         raise UserError("Nothing was erased; answer y, or add --yes.") from None
     erased = options.with_engine(erase)
-    options.emit(f"Erased {_messages(erased)} by {author.name}.", erased=erased)
+    options.emit(f"Erased {counted(erased, 'message')} by {author.name}.", erased=erased)
     options.note(
         "What they have written so far won't be learned again. Backups still hold it."
         if author.erasure.id
@@ -60,7 +59,7 @@ def _faults(findings: "Findings") -> list[str]:
         for guild, parts in findings.faults.items()
     ]
     if nameless := sum(findings.nameless.values()):
-        lines.append(f"Without an author or channel, and so dropped by a repair: {_messages(nameless)}.")
+        lines.append(f"Without an author or channel, and so dropped by a repair: {counted(nameless, 'message')}.")
     if findings.orphans:
         lines.append(f"Rows of counts that belong to no server: {findings.orphans:,}.")
     return lines
@@ -84,7 +83,7 @@ def check(repair: bool) -> None:
     repaired = after.sound and not before.sound
     lines = _faults(before)
     if after.sound:
-        lines.append(f"{'Repaired. ' * repaired}The counts agree with {_messages(after.messages)}.")
+        lines.append(f"{'Repaired. ' * repaired}The counts agree with {counted(after.messages, 'message')}.")
     options.emit("\n".join(lines), ok=after.sound, repaired=repaired, messages=after.messages, faults=_faults(before))
     if not after.sound:
         advice = "restore a backup" if repair else "run `renga check --repair`"
@@ -104,4 +103,4 @@ def backup(file: Path) -> None:
         return await count_all(engine.database.reader)
 
     count = options.with_engine(job)
-    options.emit(f"Backed up {_messages(count)} to {file}.", file=str(file), messages=count)
+    options.emit(f"Backed up {counted(count, 'message')} to {file}.", file=str(file), messages=count)

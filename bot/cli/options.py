@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from bot.errors import UserError
+
 if TYPE_CHECKING:
     from bot.config import Config
     from bot.engine.engine import Engine
@@ -70,12 +72,19 @@ def with_engine(job: Callable[["Engine"], Awaitable[T]]) -> T:
     import asyncio
 
     from bot.engine.engine import open_engine
+    from bot.engine.speaking import NothingLearned
 
     async def run() -> T:
         async with open_engine(config().database, random_seed=random_seed()) as engine:
             return await job(engine)
 
-    return asyncio.run(run())
+    try:
+        return asyncio.run(run())
+    except NothingLearned:
+        where = f" --guild {guild()}" if guild() else ""
+        raise UserError(
+            f"Nothing has been learned yet; run `renga import FILE{where}`, or try `--as lecture`."
+        ) from None
 
 
 def wants_json() -> bool:

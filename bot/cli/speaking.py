@@ -8,14 +8,11 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from bot.cli import options
-from bot.errors import UserError
 
 if TYPE_CHECKING:
     from bot.engine.engine import Engine
     from bot.engine.scene import Scene, Voice
     from bot.engine.speaking import Speech
-
-NOTHING_LEARNED = "Nothing has been learned yet; run `renga import FILE`, or try `--as lecture`."
 
 _seed = click.argument("seed", nargs=-1)
 _number = click.option("-n", "number", type=click.IntRange(1, 1_000_000), default=1, metavar="N", help="How many.")
@@ -24,8 +21,6 @@ _number = click.option("-n", "number", type=click.IntRange(1, 1_000_000), defaul
 def _speak(
     who: str | None, number: int, speak: Callable[["Engine", "Scene", "Voice"], Awaitable["Speech"]], gap: str = ""
 ) -> None:
-    from bot.engine.speaking import NothingLearned
-
     async def job(engine: "Engine") -> None:
         scene, notes = options.scene(), {""}
         voice = await engine.voices.resolve(scene, who)
@@ -36,10 +31,7 @@ def _speak(
                 notes.add(speech.note)
                 options.note(speech.note)
 
-    try:
-        options.with_engine(job)
-    except NothingLearned:
-        raise UserError(NOTHING_LEARNED) from None
+    options.with_engine(job)
 
 
 @click.command()
@@ -63,27 +55,17 @@ def say(
     """Make up a sentence, around SEED if given."""
     from bot.engine.speaking import USUAL_WORDS
 
-    most = max_words or max(USUAL_WORDS, min_words)
-    if order and order > 1:
-        from bot.engine.inventing import say_plainly
-        from bot.engine.study import study_of
+    start, most = " ".join(seed), max_words or max(USUAL_WORDS, min_words)
 
-        _speak(
-            who,
-            number,
-            lambda engine, scene, voice: say_plainly(
-                study_of(engine), scene, voice, " ".join(seed), order=order, least=min_words, most=most
-            ),
-        )
-        return
-    mode: Literal["best", "plain"] = "plain" if plain or order else "best"
-    _speak(
-        who,
-        number,
-        lambda engine, scene, voice: engine.speaker.say(
-            scene, voice, " ".join(seed), least=min_words, most=most, mode=mode
-        ),
-    )
+    def speak(engine: "Engine", scene: "Scene", voice: "Voice") -> Awaitable["Speech"]:
+        if order and order > 1:
+            from bot.engine.inventing import say_plainly
+
+            return say_plainly(engine.study, scene, voice, start, order=order, least=min_words, most=most)
+        mode: Literal["best", "plain"] = "plain" if plain or order else "best"
+        return engine.speaker.say(scene, voice, start, least=min_words, most=most, mode=mode)
+
+    _speak(who, number, speak)
 
 
 @click.command()

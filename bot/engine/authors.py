@@ -1,14 +1,11 @@
 """Whom an admin or operator means to forget. Unlike `as:`, this reaches every author that the server holds."""
 
-import re
 from dataclasses import dataclass
 
 from bot.engine.engine import Engine
+from bot.engine.voices import authors_named, member_in
 from bot.errors import UserError
-from storage import styles
 from storage.forgetting import Erasure, Scope
-
-_MEMBER = re.compile(r"<@!?([0-9]{1,19})>|([0-9]{15,19})")
 
 
 @dataclass(frozen=True)
@@ -21,11 +18,7 @@ async def find_author(engine: Engine, guild: int, who: str) -> Author:
     """`who` is a name, a username, a mention, an ID or `=name`. A member given by ID needn't have been learned."""
     await engine.learner.flush(guild)
     who = " ".join("".join(filter(str.isprintable, " ".join(who.split()))).split())
-    match = _MEMBER.fullmatch(who)
-    member = min(int(match[1] or match[2]), 2**63 - 1) if match else 0
-    folded = who.removeprefix("@").removeprefix("=").casefold()
-    found = await styles.named(engine.database.reader, guild, None, folded=folded, member=member)
-    found = [one for one in found if not (one.member and who[0] == "=")]
+    member, found = member_in(who), await authors_named(engine.database, guild, None, who)
     if member and (not found or any(one.member == member for one in found)):  # a nickname can't stand in for an ID
         name = next((one.name or one.handle for one in found if one.member == member), "")
         return Author(name or str(member), Erasure(guild, Scope.AUTHOR, member))

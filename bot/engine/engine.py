@@ -10,6 +10,7 @@ from bot.engine.forgetting import Eraser
 from bot.engine.learning import Learner
 from bot.engine.settings import Settings
 from bot.engine.speaking import Speaker
+from bot.engine.study import Study
 from bot.engine.voices import Voices
 from storage.connect import connect
 from storage.database import Database, StorageError
@@ -23,9 +24,14 @@ class Engine:
         self.cache = Cache()
         self.settings = Settings(database)
         self.learner = Learner(database, self.cache, self.settings)
-        self.eraser = Eraser(database, self.cache, self.learner, self.settings)
+        self.study = Study(database, self.learner, random)
+        self.eraser = Eraser(database, self.learner, self.settings, self._drop_caches)
         self.voices = Voices(database, self.learner, self.settings)
         self.speaker = Speaker(database, self.cache, self.learner, random)
+
+    def _drop_caches(self, guild: int) -> None:
+        self.cache.drop(guild)
+        self.study.clear()
 
 
 @asynccontextmanager
@@ -42,4 +48,5 @@ async def open_engine(address: str, *, random_seed: int | None = None) -> AsyncI
             await engine.learner.close()
         finally:
             engine.speaker.close()
+            engine.study.close()
             await database.close()

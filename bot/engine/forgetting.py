@@ -11,10 +11,9 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import Concatenate, ParamSpec, TypeVar
 
-from bot.engine.cache import Cache
 from bot.engine.learning import Learner
 from bot.engine.ledger import Ledger
-from bot.engine.message import seconds_of
+from bot.engine.message import id_at as id_at
 from bot.engine.settings import Settings
 from storage import erasures, forgetting, messages
 from storage.database import Database, Snapshot
@@ -45,11 +44,6 @@ async def read(
     return await asyncio.to_thread(run)
 
 
-def id_at(seconds: float) -> int:
-    """The first Discord ID of a Unix time."""
-    return max(0, int((seconds - seconds_of(0)) * 1000)) << 22
-
-
 def _one_chunk(found: Sequence[Stored]) -> Sequence[Stored]:
     sizes = accumulate(len(message.text) for message in found)
     return found[: max(1, sum(size <= _CHUNK_CHARACTERS for size in sizes))]
@@ -58,8 +52,10 @@ def _one_chunk(found: Sequence[Stored]) -> Sequence[Stored]:
 class Eraser:
     """Each way to erase returns, once they are gone, how many messages it removed."""
 
-    def __init__(self, database: Database, cache: Cache, learner: Learner, settings: Settings) -> None:
-        self._database, self._cache, self._learner, self._settings = database, cache, learner, settings
+    def __init__(
+        self, database: Database, learner: Learner, settings: Settings, drop_caches: Callable[[int], None]
+    ) -> None:
+        self._database, self._learner, self._settings, self._drop_caches = database, learner, settings, drop_caches
 
     async def size(self, erasure: Erasure) -> int:
         """How many messages would go."""
@@ -102,7 +98,7 @@ class Eraser:
         await self._learner.flush(guild)
         held = await messages.find(self._database.reader, guild, [key])
         await self._learner.learn(guild, [], deleted=[key])
-        self._cache.drop(guild)
+        self._drop_caches(guild)
         return len(held)
 
     async def finish(self, erasure: Erasure) -> int:
@@ -113,7 +109,7 @@ class Eraser:
                 count, done = await self._step(ledger, erasure)
             removed += count
             await asyncio.sleep(0 if done else _GAP)
-        self._cache.drop(erasure.guild)
+        self._drop_caches(erasure.guild)
         log.info("Erased %d messages in guild %d (%s).", removed, erasure.guild, erasure.scope)
         return removed
 
@@ -141,7 +137,7 @@ class Eraser:
             await asyncio.sleep(_GAP)
             keys = await self.expired(guild, oldest=oldest, after=chunk[-1].key if chunk else keys[-1])
         if removed:
-            self._cache.drop(guild)
+            self._drop_caches(guild)
         return removed
 
     async def scrub(self, *, after: float = 0) -> bool:
@@ -154,7 +150,7 @@ class Eraser:
         async with self._database.transaction() as transaction:
             await forgetting.note_scrub(transaction, waiting, began=began)
         for guild, _, _ in waiting:
-            self._cache.drop(guild)  # a deleted message's words stay in its patches until the next reply
+            self._drop_caches(guild)  # a deleted message's words stay in its patches until the next reply
         return True
 
     async def _step(self, ledger: Ledger, erasure: Erasure) -> tuple[int, bool]:

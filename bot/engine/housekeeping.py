@@ -20,6 +20,7 @@ SCRUB_AFTER = 20 * HOUR
 async def tidy(engine: Engine) -> None:
     """Finish erasures, expire old chat, and scrub if that is due."""
     await engine.eraser.resume()
+    engine.study.clear()  # what was deleted in Discord, or erased by another process
     await consent.enforce(engine)
     for guild in await forgetting.guilds_that_set(engine.database.reader, RETENTION.name):
         engine.settings.reload(guild)  # another process may just have lengthened it

@@ -39,3 +39,8 @@ class Message(NamedTuple):
 def seconds_of(discord_id: int) -> int:
     """When a Discord ID was made, in Unix seconds."""
     return ((discord_id >> 22) + _DISCORD_EPOCH_MS) // 1000
+
+
+def id_at(seconds: float) -> int:
+    """The first Discord ID of a Unix time."""
+    return max(0, int(seconds * 1000) - _DISCORD_EPOCH_MS) << 22

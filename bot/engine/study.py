@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from random import Random
-from typing import NamedTuple, TypeVar
-from weakref import WeakKeyDictionary
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from bot.engine.cache import Cache
 from bot.engine.chains import Reading
-from bot.engine.engine import Engine
+from bot.engine.learning import Learner
 from bot.engine.scene import LECTURE, Scene, Voice
 from bot.engine.speaking import NothingLearned, default_voice
 from bot.errors import UserError
@@ -20,6 +19,10 @@ from bot.language.blocklist import Blocklist
 from bot.language.rendering import is_safe
 from bot.language.sequences import FIRST_REAL, Sequences
 from storage import corpus
+from storage.database import Database
+
+if TYPE_CHECKING:
+    from bot.engine.engine import Engine
 
 T = TypeVar("T")
 
@@ -109,8 +112,8 @@ class Desk:
 class Study:
     """One job at a time and a short queue, which bounds the memory that counting and drawing take."""
 
-    def __init__(self, engine: Engine) -> None:
-        self._database, self._learner, self._random = engine.database, engine.learner, engine.speaker.random
+    def __init__(self, database: Database, learner: Learner, random: Random) -> None:
+        self._database, self._learner, self._random = database, learner, random
         self._thread = ThreadPoolExecutor(1, "study")
         self._shelf: dict[_Key, Counted] = {}
         self._waiting = 0
@@ -136,12 +139,14 @@ class Study:
         finally:
             self._waiting -= 1
 
+    def clear(self) -> None:
+        """Let go of every table, and of any that a job under way is counting: erased words may be in them."""
+        if self._shelf or self._waiting:
+            self._thread.submit(self._shelf.clear)
 
-_studies: WeakKeyDictionary[Engine, Study] = WeakKeyDictionary()
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
 
 
-def study_of(engine: Engine) -> Study:
-    """An engine's one study, made when first needed. Its thread ends when the engine is gone."""
-    if engine not in _studies:
-        _studies[engine] = Study(engine)
-    return _studies[engine]
+def study_of(engine: "Engine") -> Study:
+    return engine.study

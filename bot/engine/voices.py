@@ -1,6 +1,7 @@
 """From what someone typed after `as:` to styles that the scene may hear and that may be imitated."""
 
 import re
+from collections.abc import Sequence
 
 from bot.engine.learning import Learner
 from bot.engine.scene import LECTURE, Scene, Style, Voice
@@ -24,6 +25,19 @@ class AmbiguousName(UserError):
         ways = [style.handle or str(style.member or f"={style.name}") for style in candidates[:5]]
         listed = " or ".join(f"as:{way}" for way in ways if is_safe(way))
         super().__init__(f"More than one author has that name. Which one? Mention them, or use {listed}.")
+
+
+def member_in(who: str) -> int:
+    """The ID in a mention, or given bare. 0 for a name."""
+    match = _MEMBER.fullmatch(who)
+    return min(int(match[1] or match[2]), 2**63 - 1) if match else 0
+
+
+async def authors_named(database: Database, guild: int, channels: Sequence[int] | None, who: str) -> list[Found]:
+    """Whom a name, a username, a mention, an ID or `=name` could mean, in those channels or with None in all."""
+    folded = " ".join(who.removeprefix("@").removeprefix("=").casefold().split())
+    found = await styles.named(database.reader, guild, channels, folded=folded, member=member_in(who))
+    return [one for one in found if not (one.member and who.startswith("="))]
 
 
 def _may_imitate(found: Found, policy: str) -> bool:
@@ -68,13 +82,9 @@ class Voices:
         return [_style(one) for one in found if _may_imitate(one, policy)][: limit - len(built_in)] + built_in
 
     async def _matches(self, scene: Scene, name: str) -> list[Found]:
-        member, folded = 0, " ".join(name.removeprefix("@").removeprefix("=").casefold().split())
-        if folded == "me" and scene.asker and name[0] != "=":
-            member, folded = scene.asker, ""
-        elif match := _MEMBER.fullmatch(name):
-            member = min(int(match[1] or match[2]), 2**63 - 1)
-        found = await styles.named(self._database.reader, scene.guild, scene.channels, folded=folded, member=member)
-        return [one for one in found if not (one.member and name[0] == "=")]
+        if name.casefold().removeprefix("@") == "me" and scene.asker:
+            return await styles.named(self._database.reader, scene.guild, scene.channels, folded="", member=scene.asker)
+        return await authors_named(self._database, scene.guild, scene.channels, name)
 
     async def _one(self, scene: Scene, name: str) -> Style:
         if name.casefold() == LECTURE.name:
