@@ -8,7 +8,7 @@ import logging
 import re
 import time
 from array import array
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, suppress
 from functools import lru_cache
 from itertools import chain
@@ -39,15 +39,21 @@ _SETTINGS = {
     "tcp_keepalives_idle": "30",
     "tcp_keepalives_interval": "10",
     "tcp_keepalives_count": "3",
-    # Every query is written to walk an index, so it is planned once, and never from the sizes of a young table.
-    "plan_cache_mode": "force_generic_plan",
+    # A plan that was kept from when a table was young is ruinous for a long list of keys.
+    "plan_cache_mode": "force_custom_plan",
+    # Every query is written to walk an index.
     **dict.fromkeys(["enable_seqscan", "enable_bitmapscan", "enable_hashjoin", "enable_mergejoin", "jit"], "off"),
     "max_parallel_workers_per_gather": "0",
 }
+_BEGIN_SNAPSHOT = """BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
+    SET LOCAL plan_cache_mode = force_generic_plan"""  # a reply's queries take less time to run than to plan
+# Replies ask for common words, not average ones. Told so, the planner seeks within a word's rows and doesn't scan them.
+_SKEW = "ALTER TABLE transitions ALTER style SET (n_distinct = 10), ALTER word SET (n_distinct = 10)"
 _LOCK = int.from_bytes(b"renga")  # advisory: every transaction shares it, so that one can be alone
 _PATIENCE = 30.0  # seconds to wait for a server that went away
 _LONGEST_STATEMENT = 600.0
 _READERS = 3
+_ROWS_A_STATEMENT = 2048
 _FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError)
 _GONE = (asyncpg.PostgresConnectionError, asyncpg.OperatorInterventionError, OSError)
 
@@ -66,6 +72,10 @@ def _numbered(sql: str) -> tuple[str, tuple[str, ...]]:
 async def _fetch(connection: Connection, sql: str, parameters: Mapping[str, object]) -> list[asyncpg.Record]:
     statement, names = _numbered(sql)
     return await connection.fetch(statement, *[parameters[name] for name in names])
+
+
+def _columns(rows: Table) -> Sequence[object]:
+    return rows.T.tolist() if isinstance(rows, np.ndarray) else list(zip(*rows, strict=True))
 
 
 class _Server:
@@ -169,10 +179,11 @@ class _Transaction:
     async def bulk(self, sql: str, rows: Table, /) -> list[Record]:
         if not len(rows):
             return []
-        columns = rows.T.tolist() if isinstance(rows, np.ndarray) else list(zip(*rows, strict=True))
-        arrays = (f"unnest(${n}::{'text' if isinstance(c[0], str) else 'bigint'}[])" for n, c in enumerate(columns, 1))
+        arrays = (f"unnest(${n}::{'text' if isinstance(v, str) else 'bigint'}[])" for n, v in enumerate(rows[0], 1))
+        # In pieces, so that the server works on one while the next is encoded.
+        pieces = (_columns(rows[at : at + _ROWS_A_STATEMENT]) for at in range(0, len(rows), _ROWS_A_STATEMENT))
         with self._server.explained():
-            found = await self._connection.fetch(sql.format(rows=f"SELECT {', '.join(arrays)}"), *columns)
+            found = await self._connection.fetchmany(sql.format(rows=f"SELECT {', '.join(arrays)}"), pieces)
         return list(map(tuple, found))
 
 
@@ -257,6 +268,7 @@ class Postgres:
             for script in await pending(transaction):  # another process may have run them
                 await migrate.apply(transaction, script, _DIALECT)
                 log.info("Applied the migration %s.", script.stem)
+            await transaction.query(_SKEW)
 
     def transaction(self) -> AbstractAsyncContextManager[Session]:
         return self._transaction("pg_advisory_xact_lock_shared")
@@ -291,7 +303,7 @@ class Postgres:
             snapshot = _Snapshot(self._server)
         try:
             with self._server.explained():
-                snapshot.run(snapshot.line.start("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"))
+                snapshot.run(snapshot.line.start(_BEGIN_SNAPSHOT))
                 yield snapshot
         finally:
             snapshot.run(snapshot.line.roll_back())
