@@ -68,7 +68,7 @@ async def test_a_kill_and_a_database_restart_change_no_count(cluster, standin, e
     await talk(70, 100)
 
     async with opened(cluster.url) as database, aiohttp.ClientSession() as http:
-        latest, held = began, 0
+        latest, held = time.monotonic(), 0
         while FULL and time.monotonic() - latest < 10:  # timed before the import, which would compete for the cores
             if held != (held := await count_all(database.reader)):
                 latest = time.monotonic()
