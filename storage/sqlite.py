@@ -30,7 +30,7 @@ def _translate(sql: str) -> str:
 
 
 def _bind(parameters: Mapping[str, object]) -> dict[str, object]:
-    return {k: orjson.dumps(v).decode() if isinstance(v, list | tuple) else v for k, v in parameters.items()}
+    return {k: orjson.dumps(v).decode() if type(v) in (list, tuple) else v for k, v in parameters.items()}
 
 
 def _flat(rows: Table) -> Sequence[object]:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from bot.engine.cache import ENTRY_BYTES, ROW_BYTES, WORD_BYTES, Cache, GuildCache, View
 from bot.engine.scene import LECTURE, Scene, Style
 from bot.language.blocklist import Blocklist
-from bot.language.chain import EDGE, Chain, Row, Word
+from bot.language.chain import COMMON_SPELLINGS, EDGE, Chain, Row, Word
 from bot.language.lecture import Lecture
 from storage import chains
 from storage.database import Snapshot
@@ -84,9 +84,10 @@ class _TableChain:
             found = self._cache.spellings[folded] = []
             for word, text, count in chains.spellings(self._snapshot, self._guild, folded):
                 found.append(word)
-                if word not in self._words:
+                if len(found) <= COMMON_SPELLINGS and word not in self._words:
                     self._words[word] = Word(text, folded, count)
-            self._cache.bytes += WORD_BYTES * (1 + len(found))
+                    self._cache.bytes += WORD_BYTES
+            self._cache.bytes += WORD_BYTES + ENTRY_BYTES * len(found)
         return found
 
     def has_sentence(self, walk: Sequence[int]) -> bool | None:

@@ -14,6 +14,8 @@ EDGE = 0
 """The word before a sentence's first and after its last."""
 GAP_ID = -1
 """Where something was removed. It is counted, so that the words beside it are, but never said."""
+COMMON_SPELLINGS = 6
+"""Of one folded word. The rest, of which "the" has hundreds, matter only to exact counts."""
 
 FINGERPRINTS = [n << 4 | (n * n * 2654435761 >> 17 & 15) for n in range(2048)]
 """The marks that a sentence can have. The low bits check the high ones, so an average of several is rarely valid."""
@@ -126,7 +128,7 @@ class Chain(Protocol):
     def word(self, word: int) -> Word: ...
 
     def spellings(self, folded: str) -> Sequence[int]:
-        """The server's words that fold to this one. The chain knows those that have a row, and no others."""
+        """The server's words that fold to this one, commonest first. The chain knows those that have a row."""
 
     def has_sentence(self, walk: Sequence[int]) -> bool | None:
         """Whether exactly this sentence was learned. None where there is too much text to look."""

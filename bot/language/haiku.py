@@ -183,9 +183,12 @@ class _Poet:
     def _ways(self, previous: int, word: int, place: int) -> Iterator[int]:
         walker = self._walker
         row = walker.ways(previous, word, place / 17)[1]
+        if len(row.words) == 1 and not walker.leaps and not self._standard.exhaustive:
+            yield row.words[0]
+            return
         # The choice of a line's last words decides whether it scans, so that is where trying again pays.
         draws = 12 if word == EDGE else 5 if _LINE_END[place] - place <= 3 else 2
-        for _ in range(draws if len(row.words) > 1 else 1 + walker.leaps):
+        for _ in range(min(draws, len(row.words) + walker.leaps)):
             yield walker.forward(previous, word, place / 17)
         if self._standard.exhaustive:
             for chain in walker.voice:

@@ -12,7 +12,7 @@ _QUOTED_SHARE = 0.68
 
 # What `merit` adds up. The weights began as a regression on a language model's losses; docs/quality.md has the method.
 _LIKELIHOOD = 0.38
-_CHARACTER = 1.45  # a word that the author uses more than the server does
+_CHARACTER = 2.1  # a word that the author uses more than the server does
 _CAPITAL = 3.0  # on a sentence's first word
 _PAUSE = 2.5
 _SENTENCE = -8.0  # so that one long sentence beats several short ones
@@ -68,7 +68,7 @@ def merit(brief: Brief, walk: Sequence[int]) -> float:
             total += _UNSEEN if not seen else _SEEN_ONCE if seen == own else 0
             for chain, share in authors:
                 if said := chain.after(None, following).total:
-                    total += _CHARACTER * log((said - 0.8) / (spelled.count * share + 0.2) + 0.5)
+                    total += _CHARACTER * log((said - 0.6) / (spelled.count * share + 0.5) + 0.35)
                     break
         ways = 1.5 * len(row.words) + 1
         total += _LIKELIHOOD * log((max(seen - own, 0) + ways * paired) / (max(row.total - own, 0) + ways))

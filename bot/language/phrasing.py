@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from bot.language.chain import EDGE, Chain, Word
+from bot.language.chain import COMMON_SPELLINGS, EDGE, Chain, Word
 
 # In a few dozen messages every word is rare, so counts alone can't tell these English words from the others.
 _LEADING = frozenset("a an the and or but nor if than my your our their its whose every of mr mrs ms dr".split())
@@ -50,5 +50,5 @@ def closure(chain: Chain, previous: int, word: int) -> float:
 
 
 def _pause_rate(chain: Chain, word: Word) -> float:
-    spellings = [chain.word(other) for other in chain.spellings(word.folded)[:6]]
+    spellings = [chain.word(other) for other in chain.spellings(word.folded)[:COMMON_SPELLINGS]]
     return (sum([other.count for other in spellings if other.pauses]) + 0.2) / (sum([o.count for o in spellings]) + 1)

@@ -11,8 +11,8 @@ from bot.language.tokens import join
 from bot.language.walking import Walker
 from bot.language.writing import Brief, Draft, seed_note
 
-_FEWEST_CANDIDATES, _MOST_CANDIDATES = 6, 40
-_MOST_WALKS = 160
+_FEWEST_CANDIDATES, _MOST_CANDIDATES = 6, 80
+_MOST_WALKS = 320
 _RISK = 0.015  # of being mostly a quote, above which a sentence counts as derivative
 _SHORT = 0.45  # of the limit, below which an ending is drawn again
 
@@ -34,7 +34,7 @@ def write_sentence(brief: Brief, *, least: int, most: int) -> Draft:
     candidates: list[_Candidate] = []
     # The less text there is, the more of its walks are junk, and the less each one costs.
     smallest = min(chain.size for chain in brief.voice)
-    wanted = min(_FEWEST_CANDIDATES + 30_000 // (smallest + 200), _MOST_CANDIDATES)
+    wanted = min(_FEWEST_CANDIDATES + 60_000_000 // (smallest + 200) ** 2, _MOST_CANDIDATES)
     sound, seen = 0, set()
     for walks in range(_MOST_WALKS):
         if walks >= 24 + 8 * sound:

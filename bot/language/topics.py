@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from math import log
 
-from bot.language.chain import Chain
+from bot.language.chain import COMMON_SPELLINGS, Chain
 from bot.language.phrasing import FILLER
 
-_MOST_SPELLINGS = 8
 _MOST_TOPICS = 4
 _WORDS_READ = 60  # of each message
 _EVERYDAY = 1 / 150  # a word used more often than this tells nothing, in any language
@@ -17,7 +16,7 @@ def spelled(voice: Sequence[Chain], folded: str) -> dict[int, int]:
     """The commoner ways in which a voice writes a folded word, and how often."""
     found: dict[int, int] = {}
     for chain in voice:
-        enough = len(found) + _MOST_SPELLINGS
+        enough = len(found) + COMMON_SPELLINGS
         for word in chain.spellings(folded):
             if uses := chain.before(word, None).total:
                 found[word] = found.get(word, 0) + uses
@@ -43,7 +42,7 @@ def phrases(voice: Sequence[Chain], seed: Sequence[str]) -> dict[tuple[int, ...]
                 for word in spellings
             }
         )
-        paths = dict((+longer).most_common(_MOST_SPELLINGS)) or {(word,): uses for word, uses in spellings.items()}
+        paths = dict((+longer).most_common(COMMON_SPELLINGS)) or {(word,): uses for word, uses in spellings.items()}
         if paths:
             path = next(iter(paths))
             meaningful = any(voice[0].word(word).folded not in FILLER for word in path)
@@ -60,7 +59,7 @@ def telling_words(voice: Sequence[Chain], talk: Sequence[Sequence[str]]) -> list
         for folded in dict.fromkeys(words[:_WORDS_READ]):
             if folded in FILLER or not any(map(str.isalpha, folded)):
                 continue
-            uses = sum(chain.word(word).count for word in chain.spellings(folded)[:_MOST_SPELLINGS])
+            uses = sum(chain.word(word).count for word in chain.spellings(folded)[:COMMON_SPELLINGS])
             if uses and (uses < 20 or uses < size * _EVERYDAY):
                 scores[folded] = scores.get(folded, 0) + log(2 + size / (uses + 5)) * (0.3 * 0.7**age if age else 1)
     known = (folded for folded in sorted(scores, key=scores.__getitem__, reverse=True) if spelled(voice, folded))

@@ -9,8 +9,9 @@ SMALL_VOICE = 30_000
 _FEW_WAYS = 3
 _RARE = 300  # uses, up to which a word's whole range is quick to read
 _TYPO = 5  # uses, below which a word that isn't in the dictionary is seldom taken
+_EVENLY = 0.5  # how often a small voice ignores its counts, which would keep it to a few pet phrases
 _LEAP = 0.75  # how often a small voice steps at order 1 where the server vouches for it
-_AVOID = 0.85  # how often a pair of words that was said lately is drawn again
+_AVOID = 0.9  # how often a pair of words that was said lately is drawn again
 
 
 class Walker:
@@ -77,7 +78,9 @@ class Walker:
                 return leap
             if self.daring and chance() < self.daring and (chain.size < SMALL_VOICE or self.word(word).count < _RARE):
                 row = chain.after(None, word)
-        for _ in range(3):
+        if chain in self._leaning and chance() < _EVENLY:
+            return self.random.choice(row.words)
+        for _ in range(min(3, len(row.words))):
             if (word, drawn := self._draw(row)) not in self._worn or chance() > _AVOID:
                 break
         return drawn
