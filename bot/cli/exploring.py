@@ -93,16 +93,16 @@ def letters(start: tuple[str, ...], who: str | None, order: int | None, length: 
 
 
 @click.command("next")
-@click.argument("word")
+@click.argument("word", nargs=-1, required=True, metavar="WORD")
 @options.as_option
 @click.option("--top", type=click.IntRange(1), metavar="N", help="Only the N likeliest; 20 on a screen, else all.")
 @_png
 @options.shared_options
-def next_(word: str, who: str | None, top: int | None, png: Path | None) -> None:
+def next_(word: tuple[str, ...], who: str | None, top: int | None, png: Path | None) -> None:
     """Show what follows WORD: count, probability and word."""
     from bot.engine.exploring import neighbourhood
 
-    found = _ask(who, partial(neighbourhood, typed=word))
+    found = _ask(who, partial(neighbourhood, typed=" ".join(word)))
     if png:
         from bot.engine.pictures import chain_around
 

@@ -33,10 +33,11 @@ def import_(paths: tuple[Path, ...], author: str, channel: str | None) -> None:
     """
     from tqdm import tqdm
 
+    from bot.engine.message import plain_name
     from bot.importers.destination import Destination
     from bot.importers.importing import import_paths
 
-    destination = Destination(guild=options.guild(), channel=_channel(channel), author=" ".join(author.split()))
+    destination = Destination(guild=options.guild(), channel=_channel(channel), author=plain_name(author))
     with tqdm(desc="Importing", unit="B", unit_scale=True, disable=None, leave=False, delay=0.3) as bar:
 
         def show(done: int, total: int) -> None:

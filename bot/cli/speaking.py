@@ -72,7 +72,12 @@ def say(
 @_seed
 @options.as_option
 @_number
-@click.option("--form", type=click.Choice(["syllables", "words"], case_sensitive=False), default="syllables")
+@click.option(
+    "--form",
+    type=click.Choice(["syllables", "words"], case_sensitive=False),
+    default="syllables",
+    help="What the 5, 7 and 5 count; syllables unless given.",
+)
 @options.shared_options
 def haiku(seed: tuple[str, ...], who: str | None, number: int, form: Literal["syllables", "words"]) -> None:
     """Write a haiku, around SEED if given."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.engine.engine import Engine
+from bot.engine.message import plain_name
 from bot.engine.voices import authors_named, member_in
 from bot.errors import UserError
 from storage.forgetting import Erasure, Scope
@@ -17,7 +18,7 @@ class Author:
 async def find_author(engine: Engine, guild: int, who: str) -> Author:
     """`who` is a name, a username, a mention, an ID or `=name`. A member given by ID needn't have been learned."""
     await engine.learner.flush(guild)
-    who = " ".join("".join(filter(str.isprintable, " ".join(who.split()))).split())
+    who = plain_name(who)
     member, found = member_in(who), await authors_named(engine.database, guild, None, who)
     if member and (not found or any(one.member == member for one in found)):  # a nickname can't stand in for an ID
         name = next((one.name or one.handle for one in found if one.member == member), "")

@@ -36,6 +36,11 @@ class Message(NamedTuple):
     """Joins its author's style and leaves the server's own voice alone."""
 
 
+def plain_name(name: str) -> str:
+    """A name on one line, singly spaced, with nothing invisible in it."""
+    return " ".join("".join(filter(str.isprintable, " ".join(name.split()))).split())
+
+
 def seconds_of(discord_id: int) -> int:
     """When a Discord ID was made, in Unix seconds."""
     return ((discord_id >> 22) + _DISCORD_EPOCH_MS) // 1000

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bot.engine.learning import Learner
+from bot.engine.message import plain_name
 from bot.engine.scene import LECTURE, Scene, Style, Voice
 from bot.engine.settings import IMITATION, Settings
 from bot.errors import UserError
@@ -35,9 +36,12 @@ def member_in(who: str) -> int:
 
 async def authors_named(database: Database, guild: int, channels: Sequence[int] | None, who: str) -> list[Found]:
     """Whom a name, a username, a mention, an ID or `=name` could mean, in those channels or with None in all."""
-    folded = " ".join(who.removeprefix("@").removeprefix("=").casefold().split())
-    found = await styles.named(database.reader, guild, channels, folded=folded, member=member_in(who))
-    return [one for one in found if not (one.member and who.startswith("="))]
+    bare = who.removeprefix("@").removeprefix("=").strip()
+    for name in dict.fromkeys([bare, who]):  # a file may really name an author "@sam"
+        found = await styles.named(database.reader, guild, channels, folded=name.casefold(), member=member_in(who))
+        if found := [one for one in found if not (one.member and who.startswith("=") and name == bare)]:
+            break
+    return found
 
 
 def _may_imitate(found: Found, policy: str) -> bool:
@@ -57,7 +61,7 @@ class Voices:
 
     async def resolve(self, scene: Scene, who: str | None) -> Voice:
         """`who` is a name, a username, a mention, an ID, `me`, `=name` for a named style, or a blend with `+`."""
-        who = "".join(filter(str.isprintable, who or "")).strip()
+        who = plain_name(who or "")
         if not who:
             return ()
         await self._learner.settle(scene.guild)
@@ -73,7 +77,7 @@ class Voices:
     async def on_offer(self, scene: Scene, text: str = "", *, limit: int = 25) -> list[Style]:
         """The styles whose name contains some text, largest first."""
         await self._learner.settle(scene.guild)
-        text = "".join(filter(str.isprintable, text)).casefold().strip()
+        text = plain_name(text).casefold()
         policy = (await self._settings.of(scene.guild)).get(IMITATION)
         found = await styles.containing(
             self._database.reader, scene.guild, scene.channels, folded=text, limit=limit * 20
@@ -90,7 +94,7 @@ class Voices:
         if name.casefold() == LECTURE.name:
             return LECTURE
         found = await self._matches(scene, name)
-        if not found and name.casefold() == "me":
+        if not found and name.casefold() == "me" and scene.asker:
             raise UserError("I haven't learned anything from you that I can use here. Say a few things first.")
         if not found:
             raise UserError("I haven't learned anything here from anyone of that name; `style` lists the styles.")

@@ -93,8 +93,8 @@ def sure_count(token: str) -> int | None:
 
 
 def is_english(folded_word: str) -> bool:
-    """Whether the pronouncing dictionary lists the word."""
-    return bool(pronunciations(folded_word))
+    """Whether the pronouncing dictionary lists the word, or it is spelled as only one syllable of English can be."""
+    return bool(pronunciations(folded_word)) or spelling.is_one_beat(folded_word)
 
 
 def _sure_word(typed: str) -> int | None:
@@ -132,7 +132,7 @@ def _sure_unlisted(word: str) -> int | None:
         return _derived(word)
     # "Café" is "cafe", but "résumé" is not "resume", and "está" is not English at all.
     plain = _unaccented(word)
-    if len(word) > 3 and re.fullmatch("[a-zéèêïçñ]+", word) and plain != word and is_english(plain):
+    if len(word) > 3 and re.fullmatch("[a-zéèêïçñ]+", word) and plain != word and pronunciations(plain):
         return syllables if (syllables := _sure_word(plain)) == _count_word(word) else None
     return None
 
@@ -215,7 +215,7 @@ def _stem(word: str, ending: str) -> str | None:
         stems = [base + "e", base, base[:-1] if base[-1] == base[-2] else base]
     if base[-1] == "i":
         stems.insert(0, base[:-1] + "y")
-    return next(filter(is_english, stems), None)
+    return next(filter(pronunciations, stems), None)
 
 
 def _compound(word: str) -> int | None:

@@ -1,6 +1,8 @@
 import csv
+import gc
 import io
 import json
+import weakref
 from collections import Counter
 from random import Random
 
@@ -12,10 +14,12 @@ from bot.cli.main import renga
 from bot.engine import exploring, playing
 from bot.engine.inventing import say_plainly, spell
 from bot.engine.scene import Scene
-from bot.engine.study import study_of
 from bot.language import game
+from bot.language.alphabets import Alphabet
+from bot.language.phrasing import HANGING
 from bot.language.sequences import END, Sequences
 from bot.language.tokens import GAP
+from storage.forgetting import Erasure, Scope
 from tests.teaching import ANYWHERE, GUILD, teach
 
 PRINTED = """0 1 83 3 3 0 2 0 9/0 0 1 13 3 39 24 2 18/64 20 0 2 6 0 4 1 3/1 18 0 0 13 3 17 5 43/0 1 0 0 0 0 5 74 21/
@@ -75,14 +79,14 @@ def test_counts_match_a_naive_count_however_the_text_is_cut(symbols):
 
 async def test_a_higher_order_remembers_further_back(engine):
     await teach(engine, "cats sit by the fire", "dogs sit by the door")
-    said = {k: {(await say_plainly(study_of(engine), ANYWHERE, order=k)).text for _ in range(40)} for k in (3, 4)}
+    said = {k: {(await say_plainly(engine.study, ANYWHERE, order=k)).text for _ in range(40)} for k in (3, 4)}
     assert len(said[3]) == 4 and said[4] == {"cats sit by the fire", "dogs sit by the door"}
 
 
 async def test_hidden_and_blocked_words_appear_nowhere(engine):
     await teach(engine, "the rain falls", "the retard falls")
     await teach(engine, "the zebra falls", channel=11)
-    study, public = study_of(engine), Scene(guild=GUILD, audience=frozenset({10}))
+    study, public = engine.study, Scene(guild=GUILD, audience=frozenset({10}))
     assert "zebra" in (await spell(study, ANYWHERE, start="zebra")).text
     for paper in (False, True):
         speech = await spell(study, public, start="the zebra", paper=paper)
@@ -92,15 +96,25 @@ async def test_hidden_and_blocked_words_appear_nowhere(engine):
 
 async def test_letters_follow_an_edit_at_once(engine):
     [said] = await teach(engine, "zebra zebra")
-    assert "z" in (await spell(study_of(engine), ANYWHERE)).text
+    assert "z" in (await spell(engine.study, ANYWHERE)).text
     await engine.learner.learn(GUILD, [said._replace(text="rain falls", edited=1)])
-    assert "z" not in (await spell(study_of(engine), ANYWHERE)).text
+    assert "z" not in (await spell(engine.study, ANYWHERE)).text
+
+
+async def test_an_erasure_leaves_no_counted_table_in_memory(engine):
+    await teach(engine, "zebra zebra")
+    table = weakref.ref(await engine.study.read(ANYWHERE, (), lambda desk: desk.each(Alphabet.WORDS, 2)[0]))
+    await engine.study.run(gc.collect)
+    assert "zebra" in table().symbols
+    await engine.eraser.forget(Erasure(GUILD, Scope.SERVER))
+    await engine.study.run(gc.collect)
+    assert table() is None
 
 
 async def test_style_finds_what_only_one_author_says(engine):
     await teach(engine, *["the splendid heron is here"] * 5)
     await teach(engine, *["the bus is here"] * 5, author_id=2, author="Bo")
-    found = await exploring.portrait(study_of(engine), ANYWHERE, await engine.voices.resolve(ANYWHERE, "ada"))
+    found = await exploring.portrait(engine.study, ANYWHERE, await engine.voices.resolve(ANYWHERE, "ada"))
     assert {habit.text for habit in found.words} == {"splendid", "heron"}
 
 
@@ -116,3 +130,4 @@ async def test_any_offered_word_leads_to_five_seven_five(engine, texts):
             )
         assert [game.syllables(line.split()) for line in game.lines(turn.words)] == [5, 7, 5]
         assert not texts or turn.words[-1] in ("stone", "moon")
+        assert texts or HANGING.isdisjoint(line.split()[-1] for line in game.lines(turn.words))

@@ -117,3 +117,30 @@ def test_a_data_package_gives_a_server_only_its_own_channels(save, read, tmp_pat
     (message,), _ = read(path, guild=GUILD, channel=0)
     assert (message.id, message.text, message.author_id, message.channel) == (THREAD, "ours", SAM, CHANNEL)
     assert [message.text for message in read(path)[0]] == list(channels)
+
+
+@pytest.mark.parametrize(
+    "name", ["@John Smith", "@Émile Zola", "@🐸 Frog Club", "#general", "#💬│chat", "#1-rules", "#Game Room [voice]"]
+)
+def test_no_part_of_a_written_out_mention_is_learned(texts, name):
+    (text,) = texts(CSV_NAME, HEADER + row(f"ask {name} about #1"))
+    assert clean(text) == clean(f"ask <@{SAM}> about #1")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("messages.csv", f"ID,Timestamp,Contents,Attachments\n{THREAD},2020-01-01 10:00:00+00:00,figs,\n"),
+        ("messages.json", json.dumps([{"ID": THREAD, "Timestamp": "2020-01-01 10:00:00", "Contents": "figs"}])),
+    ],
+)
+def test_a_piece_of_a_data_package_keeps_its_owner_or_stays_out_of_servers(save, read, name, content):
+    save("p/account/user.json", json.dumps({"id": str(SAM), "username": "sam"}))
+    save("p/messages/index.json", "{}")
+    save(f"p/messages/c{CHANNEL}/channel.json", json.dumps({"id": str(CHANNEL), "guild": {"id": str(GUILD)}}))
+    path = save(f"p/messages/c{CHANNEL}/{name}", content)
+    for part in (path, path.parent, path.parent.parent):
+        (message,), _ = read(part, guild=GUILD)
+        assert (message.id, message.author_id, message.channel) == (THREAD, SAM, CHANNEL)
+    messages, summary = read(save(name, content), guild=GUILD, channel=0)
+    assert not messages and "import the whole package" in summary.problems[0]

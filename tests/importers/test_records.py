@@ -110,3 +110,20 @@ def test_a_fault_is_placed_and_what_precedes_it_is_kept(save, read, name, conten
     messages, summary = read(save(name, content))
     assert len(messages) == kept
     assert place in summary.problems[0]
+
+
+def test_addressing_someone_in_the_room_is_a_mention(texts):
+    rows = [
+        ("sam", "hi"),
+        ("ok", "sam: we like figs"),
+        ("jo", "sam, do we"),
+        ("sam", "ok, note: fine"),
+        ("jo", "ann: no"),
+    ]
+    learned = ["hi", "we like figs", "do we", "ok, note: fine", "ann: no"]
+    assert texts("a.jsonl", chat(rows)) == texts("a.txt", "\n".join(f"<{a}> {text}" for a, text in rows)) == learned
+
+
+def test_a_name_from_long_ago_is_a_word_again(texts):
+    rows = [("sorry", "hi"), *[("sam", "figs")] * 1_000, ("sam", "sorry, no")]
+    assert texts("a.jsonl", chat(rows))[-1] == "sorry, no"

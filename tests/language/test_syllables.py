@@ -83,3 +83,8 @@ def test_a_sure_count_is_one_that_the_dictionary_allows(sample):
 def test_spelling_alone_counts_most_words(sample):
     right = [spelling.guess(word) in map(syllables_in, sounds) for word, sounds in sample if word.isalpha()]
     assert sum(right) > 0.92 * len(right)
+
+
+def test_an_unlisted_word_is_sure_only_where_spelling_leaves_no_doubt():
+    words = ["prof", "maths", "grep", "blorps", "GREP", "lsof", "sudo", "chmod"]
+    assert list(map(sure_count, words)) == [1, 1, 1, 1, None, None, None, None]
