@@ -114,7 +114,8 @@ class Bookmarks:
             deaf = {source for source, _ in known if not chosen.get(LISTENING, source)}
             await cursors.clear(transaction, guild, deaf, Cursor.LISTENED, Cursor.REQUESTED)
 
-            before = known.get((0, Cursor.HEARD), now)
+            began = min([now, *(at for (_, name), at in known.items() if name is Cursor.LISTENED)])
+            before = known.get((0, Cursor.HEARD), began)
             # Where the whole server is listened to, a new channel has been listened to all its life.
             new_after = max(before, known.get((0, Cursor.LISTENED), now))
             listened = {channel for channel in (0, *channels) if chosen.get(LISTENING, channel)}
