@@ -32,10 +32,13 @@ class Corpus:
     def pages(self) -> Iterator[str]:
         """The cleaned text, a sentence a line, in pieces small enough to handle without holding up other threads."""
         for ids in np.split(self._ids, np.flatnonzero(np.diff(self._ends // _PAGE)) + 1) if self else ():
-            found = self._snapshot.query(
-                "SELECT text FROM messages WHERE id = ANY(:ids) ORDER BY key DESC", ids=ids.tolist()
+            [(page,)] = self._snapshot.query(
+                """SELECT string_agg(text, :edge)
+                FROM (SELECT text FROM messages WHERE id = ANY(:ids) ORDER BY key DESC) AS newest""",
+                ids=ids.tolist(),
+                edge="\n",
             )
-            yield "\n".join([text for (text,) in found])
+            yield page
 
 
 def of_style(snapshot: Snapshot, style: int, hidden: Sequence[int], *, most: int) -> Corpus:

@@ -26,6 +26,7 @@ _MOST_PARAMETERS = 32_766
 
 @lru_cache(maxsize=256)
 def _translate(sql: str) -> str:
+    sql = sql.replace("string_agg(", "group_concat(")
     return re.sub(r"= ANY\((:\w+)\)", r"IN (SELECT value FROM json_each(\1))", sql)
 
 

@@ -1,8 +1,10 @@
 """The `renga` command, and the one place where the terminal's errors are shown."""
 
+import errno
 import gc
 import io
 import sys
+from difflib import get_close_matches
 from importlib import import_module
 
 import click
@@ -41,6 +43,8 @@ class _Renga(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
+            if not ctx.resilient_parsing and (close := get_close_matches(cmd_name, _COMMANDS, 1)):
+                ctx.fail(f"There is no such command; did you mean `renga {close[0]}`?")
             return None
         members = vars(import_module(f"bot.cli.{_COMMANDS[cmd_name]}")).values()
         return next(one for one in members if isinstance(one, click.Command) and one.name == cmd_name)
@@ -51,9 +55,12 @@ class _Renga(click.Group):
         except Exception as error:
             from storage.database import StorageError
 
-            if not isinstance(error, UserError | StorageError):
+            if isinstance(error, UserError | StorageError):
+                options.note(str(error))
+            elif isinstance(error, OSError) and error.errno == errno.ENOSPC:
+                options.note("The disk is full; free some space and try again.")
+            else:
                 raise
-            options.note(str(error))
             ctx.exit(1)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 
 from bot.engine.ledger import Ledger
-from bot.engine.message import Message, seconds_of
+from bot.engine.message import Message, plain_name, seconds_of
 from bot.language.cleaning import clean
 from bot.language.counting import Tokens, tokenize
 from storage import counts, erasures, messages
@@ -129,17 +129,13 @@ async def admit(ledger: Ledger, batch: Batch, *, oldest: int, meanwhile: Callabl
     return outcomes
 
 
-def _name(text: str) -> str:
-    return " ".join("".join(filter(str.isprintable, " ".join(text.split()))).split())[:_LONGEST_NAME]
-
-
 async def _as_stored(ledger: Ledger, accepted: list[tuple[Message, str, int]]) -> list[Stored]:
     latest = {(message.author_id, message.author): (message.handle, sent) for message, _, sent in accepted}
     identities, authors = {}, {}
     for (member, author), (handle, sent) in sorted(latest.items(), key=lambda item: item[1][1]):
-        name = _name(author)
+        name = plain_name(author)[:_LONGEST_NAME]
         identity = identities[member, author] = member, "" if member else name.casefold()
-        authors[identity] = *identity, name, _name(handle), sent if name else -1
+        authors[identity] = *identity, name, plain_name(handle)[:_LONGEST_NAME], sent if name else -1
     authors.pop(SERVER, None)
     numbers = await ledger.identify(list(authors.values()))
     style = {author: numbers[identity] for author, identity in identities.items()}

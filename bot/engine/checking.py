@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.engine.engine import Engine
-from bot.engine.forgetting import id_at, read
+from bot.engine.forgetting import read
 from bot.engine.ledger import count_batch
+from bot.engine.message import id_at
 from bot.language.counting import Integers, tokenize
 from bot.language.tokens import fold
 from storage import audit, chains, counts, forgetting, messages

@@ -9,15 +9,14 @@ from bot.language import judging
 from bot.language.chain import EDGE, Word
 from bot.language.phrasing import FILLER, closure
 from bot.language.rendering import balance
-from bot.language.syllables import count, sure_count
+from bot.language.syllables import LINE_ENDS, count, sure_count
 from bot.language.tokens import join
 from bot.language.walking import Walker
 from bot.language.writing import Brief, Draft, seed_note
 
-_LINE_ENDS = (5, 12, 17)
-_LINE_END = [next(end for end in _LINE_ENDS if at < end) for at in range(17)]
+_LINE_END = [next(end for end in LINE_ENDS if at < end) for at in range(17)]
 _POEMS = 3
-_SUBSTANCE, _BREAKS = 0.3, 0.15  # added to merit: for words that aren't filler, and for lines that end well
+_SUBSTANCE, _BREAKS = 0.8, 0.25  # added to merit: for words that aren't filler, and for lines that end well
 _PLAINLY_ENGLISH = frozenset("the and you that it is with this have what for of are not but my your can be".split())
 
 
@@ -171,7 +170,7 @@ class _Poet:
 
     def _may_start_anew(self, word: int, place: int) -> bool:
         """A reader must see where one sentence stops: by punctuation or a line's end, and at best by both."""
-        signs = self._walker.word(word).pauses + (place in _LINE_ENDS)
+        signs = self._walker.word(word).pauses + (place in LINE_ENDS)
         return self._standard.restarts or signs >= (2 if self._standard is _STANDARDS[0] else 1)
 
     def _can_end(self, previous: int, word: int) -> bool:
@@ -213,9 +212,9 @@ class _Poet:
         place, breaks = 0, 0.0
         steps = [step for step in judging.trigrams(walk) if step[2] != EDGE]
         for word, text, (_, previous, number) in zip(words, balance([word.text for word in words]), steps, strict=True):
-            lines[_LINE_ENDS.index(_LINE_END[place])].append(text)
+            lines[LINE_ENDS.index(_LINE_END[place])].append(text)
             place += self._size(word) or 0
-            if place in _LINE_ENDS:
+            if place in LINE_ENDS:
                 breaks += closure(self._grammar, previous, number) ** 0.5
         text = "\n".join(map(join, lines))
         if not brief.allows(text) or ((repeated := brief.repeats(text)) and not standard.exhaustive):

@@ -1,7 +1,8 @@
 """The built-in `lecture` style: the nine-word count matrix of Ernst C. Wit and Martina Boschi's lecture."""
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import cache
 
 from bot.language.chain import EDGE, Row, Word
 
@@ -19,9 +20,15 @@ COUNTS = (
 )
 
 
-def _row(counts: Iterable[int]) -> Row:
+@cache
+def _row(counts: tuple[int, ...]) -> Row:
     no_sentence = -1
     return Row(array("q", [n for word, count in enumerate(counts, 1) if count for n in (word, count, no_sentence)]))
+
+
+@cache
+def _word(at: int) -> Word:
+    return Word(WORDS[at], WORDS[at], sum(COUNTS[at]))
 
 
 class Lecture:
@@ -30,13 +37,13 @@ class Lecture:
     size = sum(map(sum, COUNTS))
 
     def after(self, previous: int | None, word: int) -> Row:
-        return _row([1] * len(WORDS) if word == EDGE else COUNTS[word - 1])
+        return _row((1,) * len(WORDS) if word == EDGE else COUNTS[word - 1])
 
     def before(self, word: int, following: int | None) -> Row:
-        return _row(row[word - 1] for row in COUNTS)
+        return _row(tuple(row[word - 1] for row in COUNTS))
 
     def word(self, word: int) -> Word:
-        return Word(WORDS[word - 1], WORDS[word - 1], sum(COUNTS[word - 1]))
+        return _word(word - 1)
 
     def spellings(self, folded: str) -> list[int]:
         return [WORDS.index(folded) + 1] if folded in WORDS else []
