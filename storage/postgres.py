@@ -6,7 +6,7 @@ As with SQLite, a process has one writer. The writers of several processes overl
 import asyncio
 import logging
 from array import array
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from itertools import chain
 from pathlib import Path
@@ -88,15 +88,11 @@ class _Snapshot:
         self.line, self._loop = Line(server), asyncio.new_event_loop()
         self.run = self._loop.run_until_complete
 
-    def _fetch(self, sql: str, parameters: Mapping[str, object]) -> list[asyncpg.Record]:
-        assert self.line.connection
-        return self.run(fetch(self.line.connection, sql, parameters))
-
     def query(self, sql: str, /, **parameters: object) -> list[Record]:
-        return list(map(tuple, self._fetch(sql, parameters)))
+        return list(map(tuple, self.run(self.line.read(sql, parameters))))
 
     def triples(self, sql: str, /, **parameters: object) -> "array[int]":
-        return array("q", chain.from_iterable(self._fetch(sql, parameters)))
+        return array("q", chain.from_iterable(self.run(self.line.read(sql, parameters))))
 
     def close(self) -> None:
         self.run(self.line.close())

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @click.option("--yes", "-y", is_flag=True, help="Don't ask first.")
 @options.shared_options
 def forget(who: str, yes: bool) -> None:
-    """Erase a member or a named style, from the counts and from the file's bytes."""
+    """Erase a member or a named style, from the counts and from a SQLite file's bytes."""
     from bot.engine.authors import find_author
 
     async def find(engine: "Engine") -> tuple["Author", int]:
