@@ -69,15 +69,18 @@ def _in_words(brief: Brief, reason: str) -> Draft:
 def _is_english(brief: Brief) -> bool:
     """Judged by letters, since the short words of many languages happen to be in an English dictionary."""
     english = letters = 0
-    for chain in brief.voice:
-        previous = word = EDGE
-        for _ in range(100):
+    for sentences in range(1, 151):
+        chain, previous, word = brief.random.choice(brief.voice), EDGE, EDGE
+        for _ in range(4):
             row = chain.after(previous, word)
-            following = row.at_rank(brief.random.randrange(row.total)) if row.total else EDGE
-            previous, word = (word, following) if following > EDGE else (EDGE, EDGE)
-            if word and (spelled := chain.word(word)).folded.isalpha():
+            previous, word = word, row.at_rank(brief.random.randrange(row.total)) if row.total else EDGE
+            if word <= EDGE:
+                break
+            if (spelled := chain.word(word)).folded.isalpha():
                 english += len(spelled.folded) * spelled.english
                 letters += len(spelled.folded)
+        if sentences >= 10 and english > 0.8 * letters:  # only a doubtful case is worth the whole sample
+            break
     return english > 0.6 * letters
 
 
