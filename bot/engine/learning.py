@@ -179,15 +179,25 @@ class Learner:
         pause = _LINGER
         while self._queues:
             await asyncio.sleep(pause)
-            failed = False
-            for guild in list(self._queues):
-                try:
-                    await self.flush(guild)
-                except StorageError as error:
-                    log.error("%s %d changes are waiting.", error, self.queued)
-                    failed = True
-                    break
-                except Exception:
-                    log.exception("Learning failed in guild %d.", guild)
-                    failed = True
-            pause = min(max(pause * 2, 0.5), 30) if failed else _LINGER
+            try:
+                for guild in list(self._queues):
+                    await self._flush_past_faults(guild)
+                pause = _LINGER
+            except StorageError as error:
+                log.error("%s %d changes are waiting.", error, self.queued)
+                pause = min(max(pause * 2, 0.5), 30)
+
+    async def _flush_past_faults(self, guild: int) -> None:
+        """A message that trips a fault of ours is given up, or it would hold back its guild's deletes for good."""
+        try:
+            await self.flush(guild)
+        except StorageError:
+            raise
+        except Exception as error:
+            log.exception("Learning failed in guild %d; `train reconcile:yes` reads what was missed.", guild)
+            queue = self._queues.get(guild, _Queue())
+            async with queue.writing:
+                if not queue.heard:
+                    raise StorageError("A deletion failed.") from error
+                self.queued -= len(queue.heard[:_LIVE_BATCH])
+                del queue.heard[:_LIVE_BATCH]

@@ -19,7 +19,7 @@ _SENTENCE = -8.0  # so that one long sentence beats several short ones
 _MISPUNCTUATED = -7.0
 _UNSEEN = -2.5
 _SEEN_ONCE = -0.4
-_WORN = -1.5  # a pair of words that the bot has said lately
+_WORN = -2.2  # a pair of words that the bot has said lately
 _NAME = -0.8
 _ODD = -0.5  # not in the dictionary
 

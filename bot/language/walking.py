@@ -11,6 +11,7 @@ _RARE = 300  # uses, up to which a word's whole range is quick to read
 _TYPO = 5  # uses, below which a word that isn't in the dictionary is seldom taken
 _EVENLY = 0.5  # how often a small voice ignores its counts, which would keep it to a few pet phrases
 _LEAP = 0.75  # how often a small voice steps at order 1 where the server vouches for it
+_LURE = 0.6  # how often a wanted word is taken where it can follow
 _AVOID = 0.9  # how often a pair of words that was said lately is drawn again
 
 
@@ -69,21 +70,14 @@ class Walker:
         chain, row = self.ways(previous, word, progress)
         if not row.total:
             return GAP_ID
-        chance = self.random.random
         for lure in self._lures:
-            if row.count(lure) and chance() < 0.6:
+            if row.count(lure) and self.random.random() < _LURE:
                 return lure
-        if row.total <= _FEW_WAYS and word != EDGE:
-            if chain in self._leaning and (leap := self._vouched_for(chain, previous, word)) is not None:
-                return leap
-            if self.daring and chance() < self.daring and (chain.size < SMALL_VOICE or self.word(word).count < _RARE):
-                row = chain.after(None, word)
-        if chain in self._leaning and chance() < _EVENLY:
-            return self.random.choice(row.words)
-        for _ in range(min(3, len(row.words))):
-            if (word, drawn := self._draw(row)) not in self._worn or chance() > _AVOID:
+        for _ in range(min(3, len(row.words) + self.leaps)):
+            way = self._propose(chain, row, previous, word)
+            if (word, way) not in self._worn or self.random.random() > _AVOID:
                 break
-        return drawn
+        return way
 
     def backward(self, words: list[int], most: int) -> list[int] | None:
         """The words with those before them, back to a sentence's start; None if that takes more than `most` in all."""
@@ -96,12 +90,22 @@ class Walker:
                     row = chain.before(word, None)
                 if row.total:
                     break
-            # The nearer the limit, the likelier it is that a start on offer is taken.
-            previous = EDGE if row.count(EDGE) and self.random.random() < len(words) / most else self._draw(row)
+            # The nearer the limit, the likelier it is that a start is taken where sentences often do start.
+            starts = 10 * row.count(EDGE) > row.total and self.random.random() < len(words) / most
+            previous = EDGE if starts else self._draw(row)
             if previous <= EDGE:
                 return words[::-1] if previous == EDGE else None
             words.append(previous)
         return None
+
+    def _propose(self, chain: Chain, row: Row, previous: int, word: int) -> int:
+        chance, leaning = self.random.random, chain in self._leaning
+        if row.total <= _FEW_WAYS and word != EDGE:
+            if leaning and (leap := self._vouched_for(chain, previous, word)) is not None:
+                return leap
+            if self.daring and chance() < self.daring and (chain.size < SMALL_VOICE or self.word(word).count < _RARE):
+                row = chain.after(None, word)
+        return self.random.choice(row.words) if leaning and chance() < _EVENLY else self._draw(row)
 
     def _draw(self, row: Row) -> int:
         """Draw again, a few times, on a gap or on what looks like a typo."""
