@@ -25,6 +25,7 @@ SHARED_BATCH = 2_000
 """Messages a transaction, where replies and other servers are waiting their turn."""
 _LIVE_BATCH = 500  # cleaned on the event loop
 _LINGER = 0.05  # seconds, for messages to share a transaction
+_AT_ONCE = 25
 _REPLY_PATIENCE = 1.0
 
 
@@ -180,8 +181,12 @@ class Learner:
         while self._queues:
             await asyncio.sleep(pause)
             try:
-                for guild in list(self._queues):
-                    await self._flush_past_faults(guild)
+                guilds = list(self._queues)
+                # Several wait for the database at once, or each would wait for a whole batch of someone's training.
+                for at in range(0, len(guilds), _AT_ONCE):
+                    flushes = map(self._flush_past_faults, guilds[at : at + _AT_ONCE])
+                    for failure in filter(None, await asyncio.gather(*flushes, return_exceptions=True)):
+                        raise failure
                 pause = _LINGER
             except StorageError as error:
                 log.error("%s %d changes are waiting.", error, self.queued)

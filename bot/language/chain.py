@@ -20,7 +20,7 @@ COMMON_SPELLINGS = 6
 FINGERPRINTS = [n << 4 | (n * n * 2654435761 >> 17 & 15) for n in range(2048)]
 """The marks that a sentence can have. The low bits check the high ones, so an average of several is rarely valid."""
 _VALID = frozenset(FINGERPRINTS)
-_SEEN_ONCE = 0.08
+_SEEN_ONCE = 0.07
 _PAUSES = frozenset(".,!?;:…—。、，！？")
 _CLOSERS = "\"'”’»)]*_~」』"
 

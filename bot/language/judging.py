@@ -19,7 +19,7 @@ _SENTENCE = -8.0  # so that one long sentence beats several short ones
 _MISPUNCTUATED = -7.0
 _UNSEEN = -2.5
 _SEEN_ONCE = -0.4
-_WORN = -2.2  # a pair of words that the bot has said lately
+_WORN = -2.0  # a pair of words that the bot has said lately
 _NAME = -0.8
 _ODD = -0.5  # not in the dictionary
 
@@ -62,7 +62,7 @@ def merit(brief: Brief, walk: Sequence[int]) -> float:
             if word == EDGE:
                 total += _CAPITAL * spelled.text[0].isupper()
             else:
-                total += _WORN * ((word, following) in worn)
+                total += _WORN * brief.freshness * ((word, following) in worn)
                 total += _NAME * (spelled.text[0].isupper() and spelled.folded not in FILLER)
             total += _PAUSE * spelled.pauses + _ODD * (not spelled.english)
             total += _UNSEEN if not seen else _SEEN_ONCE if seen == own else 0

@@ -11,7 +11,7 @@ from bot.language.tokens import join
 from bot.language.walking import Walker
 from bot.language.writing import Brief, Draft, seed_note
 
-_FEWEST_CANDIDATES, _MOST_CANDIDATES = 6, 80
+_FEWEST_CANDIDATES, _MOST_CANDIDATES = 8, 80
 _MOST_WALKS = 320
 _RISK = 0.015  # of being mostly a quote, above which a sentence counts as derivative
 _SHORT = 0.45  # of the limit, below which an ending is drawn again

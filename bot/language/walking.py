@@ -19,7 +19,7 @@ class Walker:
     def __init__(self, brief: Brief) -> None:
         self.voice, self.grammar, self.random = list(brief.voice), brief.grammar, brief.random
         self.word = brief.voice[0].word
-        self._worn = brief.memory.pairs
+        self._worn, self._avoid = brief.memory.pairs, _AVOID * brief.freshness
         self.daring = 0.0
         """The chance of an order-1 step that nothing vouches for. A writer that finds only quotes raises it."""
         self._leaning = [
@@ -75,7 +75,7 @@ class Walker:
                 return lure
         for _ in range(min(3, len(row.words) + self.leaps)):
             way = self._propose(chain, row, previous, word)
-            if (word, way) not in self._worn or self.random.random() > _AVOID:
+            if (word, way) not in self._worn or self.random.random() > self._avoid:
                 break
         return way
 

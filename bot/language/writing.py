@@ -3,10 +3,13 @@
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from random import Random
 
 from bot.language.chain import EDGE, Chain
+
+_AMPLE = 2_500  # transitions
 
 
 class Memory:
@@ -44,6 +47,11 @@ class Brief:
     random: Random
     memory: Memory
     channel: int
+
+    @cached_property
+    def freshness(self) -> float:
+        """From 0 to 1: how far to avoid what was said lately. A voice with little text has little else to say."""
+        return min(1.0, min(chain.size for chain in self.voice) / _AMPLE)
 
     def repeats(self, text: str) -> bool:
         return self.memory.just_said(text, self.channel)
