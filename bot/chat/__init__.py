@@ -6,6 +6,9 @@ Commands are declared as `bot.commands` describes. Those that need Discord, and 
     running.py    logging in, staying connected and stopping
     application.py   what Discord knows of a token, and the invite link
     monitoring.py    the health check and metrics
+    sessions.py   starting gateway sessions within Discord's daily allowance
+    state.py      mends to discord.py's cache of channels
+    failures.py   logging what fails in the background
     messages.py   `as_learned`: a Discord message as the engine takes it
     intake.py     learning from messages, edits and deletes as they arrive
     conversation.py   mentions, chatter and haiku spotting

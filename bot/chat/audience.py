@@ -9,17 +9,18 @@ The search is exact and tries no combinations. Having or lacking a permission co
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import discord
 from discord.abc import GuildChannel
+
+from bot.chat.state import State
 
 VIEW = discord.Permissions.view_channel.flag
 HISTORY = discord.Permissions.read_message_history.flag
 CONNECT = discord.Permissions.connect.flag
 READING = VIEW | HISTORY | CONNECT
 NAMES = {VIEW: "View Channel", HISTORY: "Read Message History", CONNECT: "Connect"}
-SPOILER_CHANNEL = 1 << 21
 
 # (role or member ID, is a member, allowed bits, denied bits)
 Overwrites = tuple[tuple[int, int, int, int], ...]
@@ -101,8 +102,7 @@ def _barred(source: GuildChannel, home: GuildChannel) -> str | None:
         return "it is a category"
     if getattr(source, "nsfw", False) and not getattr(home, "nsfw", False):
         return "it is age-restricted"
-    # discord.py keeps the flags of forum and media channels only.
-    if type(source) is discord.ForumChannel and source.flags.value & SPOILER_CHANNEL:
+    if source.id in cast(State, source._state).spoiler_channels:
         return "it is a spoiler channel"
     return None
 

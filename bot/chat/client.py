@@ -2,9 +2,10 @@
 
 import inspect
 import logging
+import re
 import sys
 from contextlib import suppress
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 import discord
 from discord.ext import commands
@@ -17,10 +18,12 @@ from bot.chat.cooldown import Cooldown
 from bot.chat.delivery import can_post
 from bot.chat.intake import Intake
 from bot.chat.messages import addresses, is_by_person
+from bot.chat.sessions import Connection
 from bot.commands.command import Command, commands_in, modules_of
-from bot.commands.parsing import find, parse
+from bot.commands.parsing import find, misspelt, parse
 from bot.engine.engine import Engine
 from bot.engine.settings import PREFIX
+from bot.errors import UserError
 from bot.language.markup import is_command
 from storage.database import StorageError
 
@@ -29,7 +32,7 @@ log = logging.getLogger(__name__)
 C = TypeVar("C", bound=commands.Cog)
 
 
-class Renga(commands.AutoShardedBot):
+class Renga(Connection):
     def __init__(self, engine: Engine, *, shard_count: int | None = None, shard_ids: list[int] | None = None) -> None:
         """Without a shard count, it runs as many shards as Discord asks for."""
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # Renga has no use for voice
@@ -94,8 +97,15 @@ class Renga(commands.AutoShardedBot):
             await self.conversation.overhear(message, talk, settings)
         elif called := find(self.catalogue, message.content, prefix):
             await self.answer(message, *called, prefix=prefix)
+        elif meant := misspelt(self.catalogue, message.content, prefix):
+            await self._suggest(message, meant, prefix=prefix)
         elif addresses(message, self.me) and not (message.content.startswith(prefix) or is_command(message.content)):
-            await self.conversation.answer(message, settings)
+            # `@Renga help` serves those who don't know the prefix.
+            called = find(self.catalogue, re.sub(r"^<@[!&]?[0-9]+>\s*", "@", message.content), "@")
+            if called and not called[1]:
+                await self.answer(message, *called, prefix=prefix)
+            else:
+                await self.conversation.answer(message, settings)
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         if event.guild_id:
@@ -124,6 +134,12 @@ class Renga(commands.AutoShardedBot):
                 await message.author.send(
                     f"I can't answer in <#{message.channel.id}>. Use `/{command.name}`, or ask an admin for {lack}."
                 )
+
+    async def _suggest(self, message: discord.Message, meant: Command, *, prefix: str) -> None:
+        def refuse() -> NoReturn:
+            raise UserError(f"Did you mean `{meant.name}`?")
+
+        await DiscordContext(self, meant, message, prefix=prefix).run(refuse)
 
     async def _answer_dm(self, message: discord.Message) -> None:
         if called := find(self.catalogue, message.content, PREFIX.default):

@@ -4,13 +4,14 @@ import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import discord
 
 from bot.chat.delivery import InteractionOutlet, Outlet, payloads
-from bot.chat.places import home_id, scene_of
+from bot.chat.places import channels_named, home_id, scene_of
 from bot.commands.command import Arguments, Command
 from bot.commands.context import NO_GUILD, Context, Reply
 from bot.engine.scene import Scene
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 CHOOSE_WITHIN = 120.0  # seconds
+_FILTERED = (200_000, 240_000)  # Discord's codes for AutoMod and for a harmful link
 
 
 class DiscordContext(Context):
@@ -92,13 +94,40 @@ class DiscordContext(Context):
     async def scene(self) -> Scene:
         await self.client.intake.caught_up(self.guild)
         settings = await self.engine.settings.of(self.guild)
-        return scene_of(self.server, self.place, settings, asker=self.asker)
+        scene = scene_of(self.server, self.place, settings, asker=self.asker)
+        return replace(scene, audience=frozenset(scene.audience or ()) - self.client.intake.unfit_channels)
 
     def escape(self, text: str) -> str:
         return escape(text)
 
     def mention(self, channel: int) -> str:
         return f"<#{channel}>"
+
+    def channels(self, where: str, *, readable: bool = False) -> list[int]:
+        named = self.channels_named(where)
+        allowed = [one.permissions_for(self.member) for one in named]
+        if readable and not all(may.view_channel and may.read_message_history for may in allowed):
+            raise UserError("Only an admin who can read that channel can decide that.")
+        return [one.id for one in named]
+
+    def channels_named(self, where: str) -> list[discord.abc.GuildChannel]:
+        """The channels that some text names, or this one for none."""
+        here = where.strip().lower() in ("", "here")
+        if found := channels_named(self.server, self.mention(self.channel) if here else where.strip(), self.member):
+            return found
+        raise UserError("That holds no channels. Type # and pick one from the list.")
+
+    def place_named(self, text: str) -> int | None:
+        if text.isdecimal() and len(text) < 20 and self.server.get_channel_or_thread(int(text)):
+            return int(text)
+        if not text.startswith("#"):
+            return None
+        if len(named := self.channels(text)) != 1:
+            raise UserError("Name one channel at a time.")
+        return named[0]
+
+    def server_name(self, guild: int) -> str:
+        return getattr(self.client.get_guild(guild), "name", "")
 
     async def is_present(self, member: int) -> bool:
         if member != self.author.id:
@@ -115,7 +144,12 @@ class DiscordContext(Context):
         """
         sent = None
         for payload in payloads(reply, view):
-            sent = await self.outlet.send(payload, private=reply.private)
+            try:
+                sent = await self.outlet.send(payload, private=reply.private)
+            except discord.HTTPException as error:
+                if error.code not in _FILTERED:
+                    raise
+                raise UserError("This server's message filter stopped my answer. Try again.") from None
         return sent
 
     async def send(self, reply: Reply) -> None:

@@ -13,6 +13,7 @@ from bot.engine.admission import Origin
 from bot.engine.message import Message
 from bot.engine.settings import LISTENING, PREFIX, GuildSettings
 from storage import counts, messages
+from storage.forgetting import Erasure, Scope
 
 if TYPE_CHECKING:
     from bot.chat.client import Renga
@@ -22,6 +23,8 @@ class Intake:
     def __init__(self, client: "Renga") -> None:
         self._client, self._engine = client, client.engine
         self._unfinished: dict[asyncio.Future[None], int] = {}
+        self._vanishing: dict[tuple[int, int], int] = {}
+        """The channel of each guild's deleted places, until their erasure has succeeded."""
 
     @contextmanager
     def before_replies(self, guild: int) -> Iterator[None]:
@@ -73,6 +76,22 @@ class Intake:
             wanted = listening or await self._has_learned(guild, home, ids)
             if wanted and not self._engine.learner.delete(guild, ids):
                 self._client.dispatch("missed", guild, source, ids)
+
+    @property
+    def unfit_channels(self) -> set[int]:
+        """Those that still hold words of a deleted thread. They feed no reply until these are gone."""
+        return set(self._vanishing.values())
+
+    async def place_deleted(self, guild: int, *, place: int, channel: int) -> int:
+        """Erase a deleted channel or thread for good, and return how many messages that was."""
+        self._vanishing[guild, place] = channel
+        erased = await self._engine.eraser.forget(Erasure(guild, Scope.PLACE, place), gone=True)
+        self._vanishing.pop((guild, place), None)
+        return erased
+
+    async def retry_erasures(self) -> None:
+        for (guild, place), channel in list(self._vanishing.items()):
+            await self.place_deleted(guild, place=place, channel=channel)
 
     async def _has_learned(self, guild: int, channel: int, ids: list[int]) -> bool:
         """Whether a change matters where the bot doesn't listen: it once did, or a file brought the messages."""

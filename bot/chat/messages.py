@@ -3,6 +3,7 @@
 import discord
 
 from bot.chat.places import home_id
+from bot.chat.state import SPOILER_CHANNEL
 from bot.engine.message import Message
 
 _PROSE = (discord.MessageType.default, discord.MessageType.reply)
@@ -23,12 +24,13 @@ def addresses(message: discord.Message, me: int) -> bool:
 
 
 def as_learned(message: discord.Message, *, prefix: str, me: int) -> Message | None:
-    """None for what is never learned: bots, notices, DMs, private threads, commands and talk to the bot.
+    """None for what is never learned: bots, notices, DMs, private and spoiler threads, commands and talk to the bot.
 
     A message that was edited into a command comes back without text, which unlearns what it said before.
     """
     place, author, text = message.channel, message.author, message.content
-    if not message.guild or not is_by_person(message) or (isinstance(place, discord.Thread) and place.is_private()):
+    secluded = isinstance(place, discord.Thread) and (place.is_private() or place.flags.value & SPOILER_CHANNEL)
+    if secluded or not message.guild or not is_by_person(message):
         return None
     edited = message.edited_at
     if (text.startswith(prefix) and text[len(prefix) :].lstrip()[:1].isalpha()) or addresses(message, me):

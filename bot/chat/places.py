@@ -18,7 +18,7 @@ def home_id(place: discord.abc.Snowflake) -> int:
     return place.parent_id if isinstance(place, discord.Thread) else place.id
 
 
-def scene_of(guild: discord.Guild, place: discord.abc.Snowflake, settings: GuildSettings, *, asker: int = 0) -> Scene:
+def scene_of(guild: discord.Guild, place: discord.abc.Snowflake, settings: GuildSettings, *, asker: int) -> Scene:
     """What may be heard in a place now: its audience, and the shared channels that age limits allow."""
     adult = getattr(guild.get_channel(home_id(place)), "nsfw", False)
     shared = {

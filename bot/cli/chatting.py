@@ -33,7 +33,7 @@ def chat() -> None:
         signal.signal(signal.SIGINT, signal.default_int_handler)  # asyncio's would wait for the next line
         with TemporaryDirectory() as folder:
             async with open_engine(str(Path(folder, "sample.db")), random_seed=options.random_seed()) as sample:
-                terminal = Terminal(engine, sample, options.guild())
+                terminal = Terminal(engine, sample, options.guild(), options.emit)
                 await terminal.start()
                 while line := _read(typing):
                     await terminal.enter(line.strip().lstrip("\ufeff"))

@@ -13,8 +13,9 @@ The first line of the docstring is the help. An option that was left out is not 
 call `context.reply` as often as needed. Raise `UserError` to refuse, and never repeat what was typed.
 
     command.py   `command`, `Option` and `AS`: admin, private, again, in_dms, always; choices, numbers, files
-    context.py   `Context`: scene, voice, reply, confirm, choose, escape; `Reply`, `File`, `Attachment`
+    context.py   `Context`: scene, voice, reply, confirm, choose, escape; `Reply`, `File`
     parsing.py   from a typed line to a command's arguments
+    wording.py   plurals and lists
     terminal.py  the context of `renga chat`
 
 A command that needs Discord itself goes in `bot.chat.cogs`.

@@ -3,6 +3,7 @@
 import inspect
 import logging
 import pkgutil
+import re
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from importlib import import_module
@@ -33,7 +34,7 @@ class Option:
     choices: tuple[str, ...] = ()
     numbers: range | None = None
     file: bool = False
-    """The handler gets an `Attachment`."""
+    """The handler gets a `discord.Attachment`."""
     suggest: Callable[[Context, str], Awaitable[Mapping[str, str]]] | None = None
     """Autocomplete: from what is typed so far to labels and their values."""
 
@@ -59,6 +60,7 @@ class Command:
     again: bool
     in_dms: bool
     always: bool
+    instead: str
 
     @property
     def usage(self) -> str:
@@ -68,9 +70,9 @@ class Command:
         """Guard, parse, run and answer. Every failure ends here, as one sentence."""
         try:
             if self.admin and not context.is_admin and context.in_server:
-                raise UserError("That command needs the Manage Server permission; ask an admin.")
+                raise UserError(f"That needs the Manage Server permission. {self.instead}")
             if not (context.in_server or self.in_dms):
-                raise UserError(f"That works only in a server. Try it there, or `{context.prefix}help` here.")
+                raise UserError("That works only in a server. Try it there, or `help` here.")
             context.arguments = arguments() if callable(arguments) else arguments
             if answer := await self.handler(context, **context.arguments):
                 await context.reply(answer, again=self.again, private=self.private)
@@ -81,7 +83,10 @@ class Command:
         if isinstance(error, NothingLearned):
             return f"{error} {context.how_to_teach}"
         if isinstance(error, UserError):
-            return str(error)
+            # An error can't know the prefix, so it names a command bare.
+            return re.sub(
+                rf"(?<!\S)`(?=(?:{'|'.join(context.commands)})[` ])", lambda _: "`" + context.prefix, str(error)
+            )
         if isinstance(error, StorageError):
             log.error("The %s command failed in guild %d: %s", self.name, context.guild, error)
             return "I can't reach my database just now. Try again soon; whoever hosts me will find the cause in my log."
@@ -97,11 +102,13 @@ def command(
     again: bool = False,
     in_dms: bool = False,
     always: bool = False,
+    instead: str = "Ask an admin.",
 ) -> Callable[[Handler], Command]:
     """Declare a command.
 
     admin: needs Manage Server. private: what it returns is for the asker alone. again: what it returns has a button
     that runs it afresh. in_dms: works outside a server too. always: works where the `commands` setting is off.
+    instead: what someone without Manage Server can do.
     """
 
     def declare(handler: Handler) -> Command:
@@ -115,6 +122,7 @@ def command(
             again=again,
             in_dms=in_dms,
             always=always,
+            instead=instead,
         )
 
     return declare

@@ -1,9 +1,8 @@
 """`optout`, `optin`, `mydata` and `privacy`. They work in a DM, and where other commands are turned off."""
 
-from collections.abc import Callable
-
 from bot.commands.command import command
 from bot.commands.context import Context, File, Reply
+from bot.commands.wording import counted
 from bot.engine import consent
 from bot.engine.disclosure import disclose
 from bot.engine.settings import IMITATION, RETENTION
@@ -45,10 +44,12 @@ async def optin(context: Context) -> None:
     )
 
 
-async def send_data(context: Context, name_of: Callable[[int], str]) -> None:
+@command("mydata", in_dms=True, always=True, private=True)
+async def mydata(context: Context) -> None:
+    """Send you, in private, all that I hold about you."""
     await context.engine.learner.flush(context.guild)
     number = 0
-    async for part in disclose(context.engine, context.asker, name_of=name_of, most_bytes=FILE_BYTES):
+    async for part in disclose(context.engine, context.asker, name_of=context.server_name, most_bytes=FILE_BYTES):
         number += 1
         text = (
             f"Part {number}."
@@ -56,12 +57,6 @@ async def send_data(context: Context, name_of: Callable[[int], str]) -> None:
             else f"This is all that I hold of yours. `{context.prefix}optout` erases it."
         )
         await context.reply(Reply(text, files=[File(f"renga-data-{number}.txt", part)]), private=True)
-
-
-@command("mydata", in_dms=True, always=True, private=True)
-async def mydata(context: Context) -> None:
-    """Send you, in private, all that I hold about you."""
-    await send_data(context, lambda _: "")
 
 
 @command("privacy", in_dms=True, always=True)
@@ -81,7 +76,7 @@ async def privacy(context: Context) -> str:
     ]
     if context.in_server:
         settings = await context.engine.settings.of(context.guild)
-        kept = f"for {days:,} day{'s' * (days > 1)}" if (days := settings.get(RETENTION)) else "until they are deleted"
+        kept = f"for {counted(days, 'day')}" if (days := settings.get(RETENTION)) else "until they are deleted"
         who = {"everyone": "anyone who hasn't declined", "opt-in": "only those who opted in", "nobody": "nobody"}
         lines.insert(-1, f"**Here** I keep messages {kept}, and imitate {who[settings.get(IMITATION)]}.")
     return "\n".join(lines)

@@ -3,8 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 from bot.engine.engine import Engine
 from bot.engine.scene import Scene, Style, Voice
@@ -17,18 +16,6 @@ if TYPE_CHECKING:
 
 NO_GUILD = -1
 """The guild of a DM. Nothing is stored under it."""
-
-
-class Attachment(Protocol):
-    """A file that came with a command."""
-
-    @property
-    def filename(self) -> str: ...
-
-    @property
-    def size(self) -> int: ...
-
-    async def save(self, path: Path, /) -> object: ...
 
 
 @dataclass(frozen=True)
@@ -94,6 +81,17 @@ class Context(ABC):
 
     def mention(self, channel: int) -> str:
         return f"channel {channel}"
+
+    def channels(self, where: str, *, readable: bool = False) -> list[int]:
+        """The channels that some text names, or this one for none. If `readable`, the asker must read them all."""
+        return [self.channel]
+
+    def place_named(self, text: str) -> int | None:
+        """The one channel or thread that a #name or an ID stands for, if it is meant as either."""
+        return None
+
+    def server_name(self, guild: int) -> str:
+        return ""
 
     async def is_present(self, member: int) -> bool:
         """Whether someone is still in the server."""

@@ -29,7 +29,7 @@ async def letters(
     return await present(context, speech)
 
 
-@command("next", Option("word", "The word to look at", positional=True, required=True), AS)
+@command("next", Option("word", "A word to look at", positional=True, required=True), AS)
 async def next_(context: Context, word: str, who: str = "") -> Reply:
     """Show what follows a word, with a picture."""
     voice, study = await context.voice(who), study_of(context.engine)
@@ -59,7 +59,7 @@ async def style(context: Context, who: str = "") -> Reply:
         listed = ", ".join(map(context.escape, await context.names(styles)))
         hint = f"`{context.prefix}say as:name` speaks in one, and `{context.prefix}style name` shows what marks it out."
         return Reply(f"Styles here, the largest first: {listed}", note=hint)
-    voice = await context.voice(who)
+    voice = await context.voice(who.removeprefix("as:"))
     found = await portrait(study_of(context.engine), await context.scene(), voice)
     name = " + ".join(map(context.escape, await context.names(voice)))
 

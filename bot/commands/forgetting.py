@@ -4,22 +4,22 @@ import re
 
 from bot.commands.command import Option, command
 from bot.commands.context import Context
+from bot.commands.parsing import is_all
+from bot.commands.wording import counted
 from bot.engine.authors import find_author
 from bot.errors import UserError
 from storage.forgetting import Erasure, Scope
 
-WHAT = Option("what", "A #channel, a member or style, a message link, or everything", positional=True, required=True)
+_WHAT = Option("what", "A #channel, a member or style, a message link, or everything", positional=True, required=True)
 
 _ID = "([0-9]{1,18}|[1-8][0-9]{18})"
 _CHANNEL = re.compile(f"<#{_ID}>")
 _LINK = re.compile(rf"<?https://(?:\w+\.)?discord(?:app)?\.com/channels/(@me|[0-9]{{1,20}})/{_ID}(?:/{_ID})?/?>?")
 
 
-def _messages(count: int) -> str:
-    return f"{count:,} message{'s' * (count != 1)}"
-
-
-async def erase(context: Context, what: str) -> str | None:
+@command("forget", _WHAT, admin=True, instead="`optout` erases your own words.")
+async def forget(context: Context, what: str) -> str | None:
+    """Erase a channel, an author, one message or everything."""
     guild, eraser, what = context.guild, context.engine.eraser, what.strip()
     if link := _LINK.fullmatch(what):
         if link[1] != str(guild):
@@ -28,9 +28,11 @@ async def erase(context: Context, what: str) -> str | None:
             held = await eraser.forget_message(guild, int(link[3]))
             return f"I {'have forgotten' if held else 'held nothing of'} that message, and won't learn it again."
         what = f"<#{link[2]}>"
+    elif place := context.place_named(what):
+        what = f"<#{place}>"
 
     afresh = f"`{context.prefix}train` can learn it afresh. Where I listen, I go on learning new messages."
-    if what.casefold() in ("everything", "all"):
+    if is_all(what):
         erasure, whose, after = Erasure(guild, Scope.SERVER), "on this server, books included", afresh
     elif channel := _CHANNEL.fullmatch(what):
         erasure, whose, after = Erasure(guild, Scope.PLACE, int(channel[1])), "from there, threads included", afresh
@@ -43,12 +45,6 @@ async def erase(context: Context, what: str) -> str | None:
     size = await eraser.size(erasure)
     if not size and not (erasure.scope == Scope.AUTHOR and erasure.id):  # a member's unread history is barred too
         return f"I hold no messages {whose}."
-    if not await context.confirm(f"Erase {_messages(size)} {whose}? This can't be undone.", "Erase"):
+    if not await context.confirm(f"Erase {counted(size, 'message')} {whose}? This can't be undone.", "Erase"):
         return None
-    return f"I've erased {_messages(await eraser.forget(erasure))}. {after}"
-
-
-@command("forget", WHAT, admin=True)
-async def forget(context: Context, what: str) -> str | None:
-    """Erase a channel, an author, one message or everything."""
-    return await erase(context, what)
+    return f"I've erased {counted(await eraser.forget(erasure), 'message')}. {after}"

@@ -3,7 +3,10 @@
 from bot.commands.command import Command, Option, command
 from bot.commands.context import Context
 
-_FIRST = ("say", "haiku", "letters", "next", "style", "game", "listen", "unlisten", "train", "import")
+_FIRST = (
+    *("say", "haiku", "letters", "next", "style", "game", "stats", "optout", "optin", "mydata", "privacy"),
+    *("listen", "unlisten", "train", "import", "forget", "block", "unblock"),
+)
 
 
 async def _suggest(context: Context, typed: str) -> dict[str, str]:
@@ -22,9 +25,10 @@ async def help_(context: Context, topic: str = "") -> str:
         chosen = sorted((one for one in context.commands.values() if one.admin == admin), key=_place)
         return [f"`{prefix}{one.name}` {one.help}" for one in chosen]
 
+    hello = f"I learn how people talk, and talk back. Try `{prefix}haiku rain` or `{prefix}say as:me`."
     return "\n".join(
         [
-            f"I learn how people talk, and talk back. Try `{prefix}haiku rain` or `{prefix}say as:me`.",
+            "I have no command of that name. These are the ones that I have:" if topic else hello,
             *listed(admin=False),
             *(["", "With Manage Server:", *admins] if (admins := listed(admin=True)) else []),
             "",

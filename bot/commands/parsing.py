@@ -2,26 +2,42 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 
 from bot.commands.command import Arguments, Command, Option
-from bot.commands.context import Attachment
+from bot.commands.wording import series
 from bot.errors import UserError
 
-_MENTION = re.compile(r"(<@!?[0-9]+>)[,.:!?]?")
+_MENTION = re.compile(r"(<@!?[0-9]+>|(?<!\S)@(?!everyone|here)\w+(?:\.\w+)*)[,.:!?]?")
+_STRAY_OPTION = re.compile(r"(?<!\S)[A-Za-z]{2,}[:=]\w")
+_OURS_ALONE = ("haiku", "optout", "mydata", "unlisten")  # no other bot is likely to have a command like these
 _QUOTES = '"“”„«»'
 _VALUE = rf"""(?:[{_QUOTES}](?P<quoted>[^{_QUOTES}]*)[{_QUOTES}]|['‘](?P<single>[^'‘’]*)['’](?!\S)|(?P<bare>\S*))"""
 
 
 def find(commands: Mapping[str, Command], line: str, prefix: str) -> tuple[Command, str] | None:
     """The command that a line calls, and the rest of the line."""
-    if not line.startswith(prefix):
-        return None
-    name, *rest = line[len(prefix) :].split(maxsplit=1) or [""]
-    found = commands.get(name.lower())
-    return (found, "".join(rest)) if found else None
+    name, rest = _split(line, prefix)
+    return (commands[name], rest) if name in commands else None
 
 
-def parse(command: Command, text: str, attachments: Sequence[Attachment] = ()) -> Arguments:
+def misspelt(commands: Mapping[str, Command], line: str, prefix: str) -> Command | None:
+    """The command that a line surely meant. `!pay` and `!status` are near ours, but may be another bot's."""
+    name, _ = _split(line, prefix)
+    shuffled = [known for known in commands if known[0] == name[:1] and sorted(known) == sorted(name)]
+    return next((commands.get(known) for known in shuffled or get_close_matches(name, _OURS_ALONE, cutoff=0.88)), None)
+
+
+def is_all(where: str) -> bool:
+    return where.strip().lower() in ("all", "everything", "everywhere")
+
+
+def _split(line: str, prefix: str) -> tuple[str, str]:
+    name, *rest = (line.startswith(prefix) and line[len(prefix) :].split(maxsplit=1)) or [""]
+    return name.lower().rstrip(",.:!?"), "".join(rest)
+
+
+def parse(command: Command, text: str, attachments: Sequence[object] = ()) -> Arguments:
     """Options are `key:value` words in any position, a mention means `as:`, and other words fill the positionals."""
     options = {option.name: option for option in command.options if not option.file}
     given: dict[str, str] = {}
@@ -31,12 +47,19 @@ def parse(command: Command, text: str, attachments: Sequence[Attachment] = ()) -
         return " "
 
     if options:
-        text = re.sub(rf"(?<!\S)(?P<key>(?ai:{'|'.join(options)})):\s*{_VALUE}", take, text)
+        key = rf"(?P<dashes>--)?(?P<key>(?ai:{'|'.join(options)}))(?(dashes)[:=\s]|[:=])"
+        text = re.sub(rf"(?<!\S){key}\s*{_VALUE}", take, text)
+    if "as" in options and _STRAY_OPTION.search(text):
+        raise UserError(f"I don't know that option. It goes: `{command.usage}`")
     if "as" in options and (mentions := _MENTION.findall(text)):
         given["as"] = "+".join(filter(None, [given.get("as", "").strip("+"), *mentions]))
         text = _MENTION.sub(" ", text)
     positionals = [name for name, option in options.items() if option.positional and name not in given]
+    if not positionals and text.strip().lower() not in ("", "me"):
+        raise UserError(f"That is more than the command takes. It goes: `{command.usage}`")
     if positionals:
+        if options[positionals[0]].choices:  # as in `settings prefix:?`
+            text = re.sub(r"^\s*(\w+)[:=]", r"\1 ", text)
         given |= zip(positionals, map(_unquoted, text.split(maxsplit=len(positionals) - 1)), strict=False)
 
     arguments: Arguments = {options[name].parameter: _value(options[name], raw) for name, raw in given.items() if raw}
@@ -44,8 +67,8 @@ def parse(command: Command, text: str, attachments: Sequence[Attachment] = ()) -
         if option.file and attachments:
             arguments[option.parameter] = attachments[0]
         if option.required and option.parameter not in arguments:
-            missing = "a file attached" if option.file else f"its `{option.name}`"
-            raise UserError(f"That needs {missing}. It goes: `{command.usage}`")
+            wanted = option.help[0].lower() + option.help[1:]
+            raise UserError(f"{'Attach' if option.file else 'Add'} {wanted}. It goes: `{command.usage}`")
     return arguments
 
 
@@ -60,5 +83,5 @@ def _value(option: Option, text: str) -> str | int:
             raise UserError(f"`{option.name}:` takes a number from {option.numbers[0]} to {option.numbers[-1]}.")
         return int(text)
     if option.choices and text.lower() not in option.choices:
-        raise UserError(f"`{option.name}:` takes {' or '.join(option.choices)}.")
+        raise UserError(f"The {option.name} can be {series(option.choices, 'or')}.")
     return text.lower() if option.choices else text

@@ -12,12 +12,14 @@ _FAVOURITES = 4  # the bot picks among the likeliest few
 
 
 class Game:
-    """One poem and its players. While there is only one, the bot takes every other turn."""
+    """One poem and its players. Nobody moves twice running, so a lone player alternates with the bot."""
 
     def __init__(self, context: Context, who: str, turn: playing.Turn) -> None:
         self._context, self._who, self.turn = context, who, turn
         self._players: dict[int, str] = {}
         self._bot_played = False
+        self.last_player = 0
+        """Who added the last word; 0 for the bot."""
 
     @classmethod
     async def begin(cls, context: Context, who: str) -> Self:
@@ -30,13 +32,13 @@ class Game:
 
     async def play(self, choice: int, *, member: int, name: str) -> None:
         await self._add(self.turn.offered[choice])
-        self._players[member] = name
+        self._players[member], self.last_player = name, member
         if len(self._players) == 1 and self.turn.offered:
             await self.let_bot_play()
 
     async def let_bot_play(self) -> None:
         await self._add(self._context.engine.speaker.random.choice(self.turn.offered[:_FAVOURITES]))
-        self._bot_played = True
+        self._bot_played, self.last_player = True, 0
 
     async def board(self) -> Reply:
         """The poem so far with what is left of its line, or the finished poem with its players."""

@@ -2,16 +2,17 @@
 
 import re
 import time
-from collections.abc import Callable
 from typing import Any
 
 from bot.commands.command import Option, command
 from bot.commands.context import Context
+from bot.commands.parsing import is_all
+from bot.commands.wording import counted
 from bot.engine.housekeeping import DAY
 from bot.engine.settings import RETENTION, SETTINGS, SHARED, Setting
 from bot.errors import UserError
 
-OPTIONS = (
+_OPTIONS = (
     Option("name", "The setting; leave it out to see them all", positional=True, choices=tuple(SETTINGS)),
     Option("value", "Its new value, or default", positional=True),
     Option("channel", "For a channel's setting: a #channel, or all; this one unless given"),
@@ -19,12 +20,12 @@ OPTIONS = (
 _MOST_NAMED = 10
 
 
-async def show_or_change(
-    context: Context, name: str, value: str, where: str, channels_of: Callable[[str], list[int]]
-) -> str | None:
-    """`channels_of` gives the channels that some text names, or this one for none."""
+@command("settings", *_OPTIONS, admin=True)
+async def settings(context: Context, name: str = "", value: str = "", channel: str = "") -> str | None:
+    """Show or change this server's settings."""
+    where = channel.strip()
     if not name:
-        how = f"Change one with `{context.prefix}settings name value`. For a channel's, add a #channel or `all`."
+        how = f"`{context.prefix}settings chatter on` changes one. For a channel's, you can add a #channel or `all`."
         return "\n".join([*[await _describe(context, one) for one in SETTINGS.values()], how])
     setting = SETTINGS[name]
     if setting.per_channel and (words := re.fullmatch(r"(\S+)\s+(.+)", value.strip())):
@@ -35,7 +36,7 @@ async def show_or_change(
         raise UserError(f"The setting {name} is for the whole server; leave out the channel.")
     value = setting.default if value.lower() == "default" else value.lower()
     parsed = setting.checked(value)
-    everywhere = not setting.per_channel or where.strip().lower() == "all"
+    everywhere = not setting.per_channel or is_all(where)
     if setting is SHARED and parsed and everywhere:
         raise UserError("That would share every hidden channel; name the ones that you mean.")
 
@@ -44,8 +45,9 @@ async def show_or_change(
     eraser = context.engine.eraser
     if oldest and await eraser.expired(context.guild, oldest=oldest) and not await context.confirm(question, "Erase"):
         return None
-    for channel in [0] if everywhere else channels_of(where.strip()):
-        await context.engine.settings.set(context.guild, setting, value, channel=channel)
+    # Or Manage Server would be a way to hear a channel that one can't read.
+    for one in [0] if everywhere else context.channels(where, readable=setting is SHARED):
+        await context.engine.settings.set(context.guild, setting, value, channel=one)
     if oldest:
         await eraser.expire(context.guild, oldest=oldest)
     return f"Done. {await _describe(context, setting)}"
@@ -58,12 +60,6 @@ async def _describe(context: Context, setting: Setting[Any]) -> str:
     if other := [channel for channel, own in current.by_channel(setting).items() if own != current.get(setting)]:
         names = [context.mention(one) for one in other if audience is None or one in audience][:_MOST_NAMED]
         if rest := len(other) - len(names):
-            names.append(f"{rest} channel{'s' * (rest > 1)} not named here")
+            names.append(f"{counted(rest, 'channel')} not named here")
         line += f", but `{current.text(setting, other[0])}` in {', '.join(names)}"
     return f"{line}. {setting.help}"
-
-
-@command("settings", *OPTIONS, admin=True)
-async def settings(context: Context, name: str = "", value: str = "", channel: str = "") -> str | None:
-    """Show or change this server's settings."""
-    return await show_or_change(context, name, value, channel, lambda _: [context.channel])

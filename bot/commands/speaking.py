@@ -4,7 +4,11 @@ from typing import Literal
 
 from bot.commands.command import AS, Option, command
 from bot.commands.context import Context, Reply
+from bot.engine.inventing import say_plainly
 from bot.engine.speaking import MOST_WORDS, USUAL_WORDS, Speech
+from bot.engine.study import study_of
+from bot.errors import UserError
+from bot.language.orders import HIGHEST_ORDER
 
 SEED = Option("seed", "A word or words to build it around", positional=True)
 
@@ -21,14 +25,21 @@ async def present(context: Context, speech: Speech, *, poem: bool = False) -> Re
     AS,
     Option("words", f"The most words, {USUAL_WORDS} unless given", numbers=range(1, MOST_WORDS + 1)),
     Option("mode", "Plain is the textbook chain, with no ranking", choices=("best", "plain")),
+    Option("order", "Words of context for plain mode, 1 unless given", numbers=range(1, HIGHEST_ORDER + 1)),
     again=True,
 )
 async def say(
-    context: Context, seed: str = "", who: str = "", words: int = USUAL_WORDS, mode: Literal["best", "plain"] = "best"
+    context: Context, seed: str = "", who: str = "", words: int = USUAL_WORDS, mode: str = "", order: int = 0
 ) -> Reply:
     """Make up a sentence."""
-    voice = await context.voice(who)
-    speech = await context.engine.speaker.say(await context.scene(), voice, seed, most=words, mode=mode)
+    if order and mode == "best":
+        raise UserError("`order:` is for `mode:plain`; leave out one of the two.")
+    voice, scene = await context.voice(who), await context.scene()
+    if order > 1:
+        speech = await say_plainly(study_of(context.engine), scene, voice, seed, order=order, most=words)
+    else:
+        plain = order or mode == "plain"
+        speech = await context.engine.speaker.say(scene, voice, seed, most=words, mode="plain" if plain else "best")
     return await present(context, speech)
 
 

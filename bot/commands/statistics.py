@@ -2,6 +2,7 @@
 
 from bot.commands.command import command
 from bot.commands.context import Context
+from bot.commands.wording import counted
 from bot.engine.speaking import NothingLearned
 from bot.engine.statistics import by_channel
 
@@ -11,7 +12,7 @@ async def summary(context: Context) -> str:
     messages, steps = sum(count for count, _ in heard), sum(count for _, count in heard)
     if not messages:
         return f"{NothingLearned()} {context.how_to_teach}"
-    return f"Here I can draw on {messages:,} message{'s' * (messages != 1)}, with {steps:,} steps from word to word."
+    return f"Here I can draw on {counted(messages, 'message')}, with {steps:,} steps from word to word."
 
 
 @command("stats")

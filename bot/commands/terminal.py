@@ -4,6 +4,8 @@ import secrets
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -23,15 +25,16 @@ from bot.language.markup import is_command
 LOCAL_MEMBER = 1
 """Whoever is at the keyboard. No Discord ID is so small."""
 _ENOUGH = 3  # messages of one's own, after which the sample speaks only when named
-_SPEAKING = ("say", "haiku", "letters", "next", "style")
+_SPEAKING = ("say", "haiku", "letters", "next", "style", "game")
 
 
 class Terminal(Context):
     """The sample has a database of its own, so it never enters anyone's counts."""
 
-    def __init__(self, engine: Engine, sample: Engine, guild: int) -> None:
+    def __init__(self, engine: Engine, sample: Engine, guild: int, emit: Callable[..., None]) -> None:
+        """`emit` prints a result, given its text and, as keywords, its fields."""
         self.engine = self._own = engine
-        self._sample, self._guild = sample, guild
+        self._sample, self._guild, self._emit = sample, guild, emit
         self.commands = commands_in(modules_of("bot.commands"))
         self.guild, self.channel, self.asker, self.is_admin = guild, 0, LOCAL_MEMBER, True
         self.how_to_teach = "Type a few lines, or run `renga import FILE`."
@@ -56,28 +59,33 @@ class Terminal(Context):
                 await self.engine.learner.learn(self.guild, [said])
             return
         command, rest = called
-        try:
-            arguments = parse(command, rest)
-        except UserError as error:
-            await self.refuse(str(error))
-            return
-        if command.name in _SPEAKING and await self._is_for_sample(arguments):
-            self.engine, self.guild = self._sample, LOCAL_GUILD
-        await command.run(self, arguments)
+        with suppress(UserError):  # `run` meets it again, and explains
+            if command.name in _SPEAKING and await self._is_for_sample(parse(command, rest)):
+                self.engine, self.guild = self._sample, LOCAL_GUILD
+        await command.run(self, lambda: parse(command, rest))
 
     async def _is_for_sample(self, arguments: Arguments) -> bool:
         if who := arguments.get("who"):
             return not await _knows(self._own, self.guild, who) and await _knows(self._sample, LOCAL_GUILD, who)
         learned = sum(messages for messages, _ in (await by_channel(self._own, await self.scene())).values())
-        return learned < _ENOUGH and not (learned and arguments.keys() & {"seed", "word", "start"})
+        seed = arguments.get("seed") or arguments.get("word") or arguments.get("start")
+        return learned < _ENOUGH and not (learned and seed and await self._has_said(seed))
+
+    async def _has_said(self, seed: str) -> bool:
+        speaker = self._own.speaker
+        try:
+            await speaker.read(await self.scene(), lambda reading: speaker.brief(reading, (), seed))
+        except UserError:
+            return False
+        return True
 
     async def scene(self) -> Scene:
         return Scene(guild=self.guild, audience=None, asker=self.asker)
 
     async def send(self, reply: Reply) -> None:
-        click.echo(reply.text)
-        notes = [reply.note, "from the made-up sample" * (self.engine is self._sample)]
-        notes += [f"saved as {_save(file.name, file.data)}" for file in reply.files]
+        saved, sampled = [str(_save(file.name, file.data)) for file in reply.files], self.engine is self._sample
+        self._emit(reply.text, text=reply.text, note=reply.note, sample=sampled, files=saved)
+        notes = [reply.note, "from the made-up sample" * sampled, *(f"saved as {path}" for path in saved)]
         if note := " · ".join(filter(None, notes)):
             click.secho(f"  ({note})", dim=True, err=True)
 

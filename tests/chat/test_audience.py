@@ -7,7 +7,9 @@ import random
 import discord
 import pytest
 
-from bot.chat.audience import CONNECT, HISTORY, READING, SPOILER_CHANNEL, VIEW, audience, obstacle
+from bot.chat.audience import CONNECT, HISTORY, READING, VIEW, audience, obstacle
+from bot.chat.sessions import Connection
+from bot.chat.state import SPOILER_CHANNEL
 
 EVERYONE, OWNER, RENGA, SAM, KIM, STRANGER = 1, 2, 3, 4, 5, 6
 VERIFIED, MUTED, STAFF, OTHER_BOT, OWN_ROLE = 10, 11, 12, 13, 14
@@ -33,13 +35,14 @@ def channel(id, overwrites=None, type=TEXT, **more):
 
 def server(roles, *channels, state=None):
     if state is None:
-        state = discord.Client(intents=discord.Intents(guilds=True))._connection
+        state = Connection(command_prefix=(), intents=discord.Intents(guilds=True))._connection
         state.user = discord.ClientUser(state=state, data=user(RENGA))
     listed = [
         {"id": id, "name": "role", "permissions": value, "tags": {"bot_id": BOT_OF[id]} if id in BOT_OF else {}}
         for id, value in roles.items()
     ]
-    return state._add_guild_from_data({"id": EVERYONE, "owner_id": OWNER, "roles": listed, "channels": channels})
+    state.parse_guild_create({"id": EVERYONE, "owner_id": OWNER, "roles": listed, "channels": channels})
+    return state._get_guild(EVERYONE)
 
 
 def thread(guild, parent):
@@ -96,7 +99,7 @@ def test_the_obstacle_names_the_role_or_member_and_the_permission():
     [({"nsfw": True}, "age-restricted", {A, B, C}), ({"flags": SPOILER_CHANNEL}, "spoiler", {A, C})],
 )
 def test_marked_channels_keep_their_words(mark, reason, among_their_kind):
-    guild = server({EVERYONE: READING}, channel(A, type=FORUM, **mark), channel(B, type=FORUM, **mark), channel(C))
+    guild = server({EVERYONE: READING}, channel(A, type=FORUM, **mark), channel(B, **mark), channel(C))
     assert feeds(guild, C) == {C}
     assert audience(thread(guild, A)) == among_their_kind
     assert reason in why(guild, A, C)

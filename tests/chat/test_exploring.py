@@ -30,6 +30,17 @@ async def test_of_two_clicks_at_once_one_counts(general, guild, sam):
     assert board.text.startswith("> sky") and board.buttons
 
 
+async def test_nobody_moves_twice_running_but_the_bot_can_take_the_turn(general, guild, sam):
+    board = await general.ask(guild.owner, "!game")
+    await board.click(guild.owner, board.buttons[0])
+    await board.click(sam, board.buttons[0])
+    before = board.text
+    refusal = await board.click(sam, board.buttons[0])
+    assert refusal.ephemeral and "someone else's turn" in refusal.text and board.text == before
+    await board.click(sam, playing.BOTS_TURN)
+    assert await board.click(sam, board.buttons[0]) is board
+
+
 async def test_an_idle_game_drops_its_buttons(general, sam, monkeypatch):
     monkeypatch.setattr(playing, "IDLE_FOR", 0.01)
     board = await general.ask(sam, "!game")

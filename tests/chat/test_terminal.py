@@ -1,12 +1,23 @@
+import json
+
 from click.testing import CliRunner
 
 from bot.cli.main import renga
 
 
 def test_the_sample_answers_a_newcomer_and_stays_out_of_their_counts(address):
-    typed = "!say goose\nwe like plums\n!say plums as:me\n!stats\n"
+    typed = "we like plums\n!say goose\n!say plums\n!stats\n"
     result = CliRunner().invoke(renga, ["chat"], input=typed, env={"RENGA_DATABASE": address})
     sample, own, stats = result.stdout.splitlines()
     assert "goose" in sample.lower() and "made-up" in result.stderr
     assert "plums" in own
     assert "1 message," in stats
+
+
+def test_json_gives_one_object_for_each_answer(address):
+    result = CliRunner().invoke(
+        renga, ["chat", "--json"], input="!haiku\n!say as:nana\n", env={"RENGA_DATABASE": address}
+    )
+    haiku, said = map(json.loads, result.stdout.splitlines())
+    assert len(haiku["text"].splitlines()) == 3 and haiku["sample"]
+    assert said["note"] == "imitating Nana"

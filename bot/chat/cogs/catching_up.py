@@ -1,22 +1,19 @@
 """Noticing when messages may have been missed, and having them read."""
 
 import asyncio
-import logging
 from collections import deque
 
 import discord
 from discord.ext import commands
 
 from bot.chat.client import Renga
+from bot.chat.failures import logged
 from bot.chat.history.catch_up import catch_up
 from bot.chat.history.pace import CATCH_UP_RATE, Pace, pace_of
 from bot.chat.history.reader import now
 from bot.chat.places import talking_channels
 from bot.engine.bookmarks import Bookmarks
 from bot.engine.learning import MOST_QUEUED
-from storage.database import StorageError
-
-log = logging.getLogger(__name__)
 
 BEAT = 60.0  # seconds
 LAG = 2
@@ -81,10 +78,8 @@ class CatchingUp(commands.Cog):
     async def _keep_beating(self) -> None:
         while True:
             await asyncio.sleep(BEAT)
-            try:
+            with logged("Recording what was heard"):
                 await self.beat()
-            except Exception:
-                log.exception("Recording what was heard failed.")
 
     async def _align(self, guild: discord.Guild, *, heard: int = 0) -> None:
         channels = [channel.id for channel in talking_channels(guild)]
@@ -104,13 +99,9 @@ class CatchingUp(commands.Cog):
                 if self._client.engine.learner.queued < MOST_QUEUED // 2 and not server.unavailable:
                     async with self._slots:
                         self._behind.discard(guild)
-                        try:
+                        with logged(f"Catching up on guild {guild}"):
                             await self._align(server)
                             complete = await catch_up(self._client, guild, self.pace)
-                        except StorageError as error:
-                            log.error("Catching up on guild %d failed: %s", guild, error)
-                        except Exception:
-                            log.exception("Catching up on guild %d failed.", guild)
                 if not complete:
                     self._behind.add(guild)
                     await asyncio.sleep(pause)

@@ -10,8 +10,9 @@ import discord
 
 from bot.chat.context import DiscordContext
 from bot.chat.history.reader import FAILURES
-from bot.chat.places import channels_named, talking_channels
+from bot.chat.places import talking_channels
 from bot.commands.command import Option, command
+from bot.commands.parsing import is_all
 from bot.engine.bookmarks import Bookmarks
 from bot.engine.learning import SHARED_BATCH
 from bot.engine.message import EVERYWHERE
@@ -63,11 +64,11 @@ async def import_(context: DiscordContext, file: discord.Attachment, who: str = 
 def _channel(context: DiscordContext, text: str) -> int | None:
     if not text.strip():
         return None
-    if text.strip().lower() == "all":
+    if is_all(text):
         return EVERYWHERE
-    if len(found := channels_named(context.server, text.strip(), context.member)) != 1:
+    if len(found := context.channels(text)) != 1:
         raise UserError("`channel:` takes one #channel, or all.")
-    return found[0].id
+    return found[0]
 
 
 async def _homes(context: DiscordContext) -> dict[int, int]:

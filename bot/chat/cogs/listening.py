@@ -5,25 +5,15 @@ from collections.abc import Sequence
 from discord.abc import GuildChannel
 
 from bot.chat.context import DiscordContext
-from bot.chat.places import channels_named, talking_channels
+from bot.chat.places import talking_channels
 from bot.commands.command import Option, command
+from bot.commands.parsing import is_all
+from bot.commands.wording import counted, series
 from bot.engine.settings import LISTENING
-from bot.errors import UserError
 
 WHERE = Option("channel", "A #channel, or all; this one unless given", positional=True)
 
 _MOST_NAMED = 30
-
-
-def is_all(where: str) -> bool:
-    return where.strip().lower() == "all"
-
-
-def chosen_channels(context: DiscordContext, where: str) -> list[GuildChannel]:
-    """What the `channel` option stands for."""
-    if is_all(where):
-        return talking_channels(context.server)
-    return channels_named(context.server, where.strip() or context.mention(context.channel), context.member)
 
 
 async def name_channels(context: DiscordContext, channels: Sequence[GuildChannel]) -> str:
@@ -31,15 +21,14 @@ async def name_channels(context: DiscordContext, channels: Sequence[GuildChannel
     audience = (await context.scene()).audience or ()
     names = [channel.mention for channel in channels if channel.id in audience][:_MOST_NAMED]
     if rest := len(channels) - len(names):
-        names.append(f"{rest} {'other' if names else 'restricted'} channel{'s' * (rest > 1)}")
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+        names.append(counted(rest, "other channel" if names else "restricted channel"))
+    return series(names)
 
 
 async def set_listening(context: DiscordContext, where: str, *, on: bool) -> list[GuildChannel]:
     """Start or stop learning where the option says, and return those channels."""
-    channels, settings = chosen_channels(context, where), context.engine.settings
-    if not channels:
-        raise UserError("That holds no channels. Type # and pick one from the list.")
+    channels = talking_channels(context.server) if is_all(where) else context.channels_named(where)
+    settings = context.engine.settings
     before = await settings.of(context.guild)
     for channel in [0] if is_all(where) else [channel.id for channel in channels]:
         await settings.set(context.guild, LISTENING, "on" if on else "off", channel=channel)
@@ -68,7 +57,7 @@ async def listen(context: DiscordContext, channel: str = "") -> str:
                 "could read them. `/stats` names them to an admin, in private."
             )
     elif visible:
-        lines.append(f"I'm now learning from new messages in {await name_channels(context, visible)}, and its threads.")
+        lines.append(f"I'm now learning from new messages in {await name_channels(context, visible)}, threads too.")
     if unseen := [one for one in channels if one not in visible]:
         lines.append(f"I can't learn from {await name_channels(context, unseen)} until I have View Channel there.")
     return "\n".join([*lines, f"`{context.prefix}train` learns the history too. {consent_notice(context)}"])

@@ -60,6 +60,9 @@ def _offer(context: DiscordContext, played: Game) -> tuple[discord.ui.View, asyn
     async def pressed(interaction: discord.Interaction, index: int) -> None:
         if first.done():
             await interaction.response.send_message("Someone was quicker. Pick from the new words.", ephemeral=True)
+        elif interaction.user.id == played.last_player and index < len(played.choices):
+            turn = f"It's someone else's turn. If nobody comes, press “{BOTS_TURN}”."
+            await interaction.response.send_message(turn, ephemeral=True)
         else:
             first.set_result((interaction, index))
 

@@ -6,6 +6,7 @@ from bot.chat.audience import obstacle
 from bot.chat.context import DiscordContext
 from bot.commands.command import command
 from bot.commands.statistics import summary
+from bot.commands.wording import counted
 from bot.engine.scene import Scene
 from bot.engine.settings import LISTENING
 from bot.engine.statistics import by_channel
@@ -32,8 +33,8 @@ async def _sources(context: DiscordContext, *, private: bool) -> list[str]:
         if not (listening or channel.id in learned):
             continue
         if channel.id in audience:
-            count = learned.get(channel.id, (0, 0))[0]
-            lines.append(f"- {channel.mention} feeds this channel: {count:,}{'' if listening else ', not listening'}")
+            count = counted(learned.get(channel.id, (0, 0))[0], "message")
+            lines.append(f"- {channel.mention} feeds this channel: {count}{'' if listening else ', not listening'}")
         elif private and channel.permissions_for(context.member).view_channel:
             lines.append(f"- {channel.mention} is held back: {obstacle(channel, context.place)}")
         else:

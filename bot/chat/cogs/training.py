@@ -9,15 +9,16 @@ import discord
 from discord.ext import commands
 
 from bot.chat.client import Renga
-from bot.chat.cogs.listening import consent_notice, is_all, name_channels, set_listening
+from bot.chat.cogs.listening import consent_notice, name_channels, set_listening
 from bot.chat.context import DiscordContext
+from bot.chat.failures import logged
 from bot.chat.history.pace import pace_of
 from bot.chat.history.report import Report, visible_from
 from bot.chat.history.training import Training
 from bot.commands.command import Option, command
 from bot.commands.context import Reply
+from bot.commands.parsing import is_all
 from bot.engine.bookmarks import Bookmarks, Request
-from storage.database import StorageError
 
 log = logging.getLogger(__name__)
 
@@ -94,12 +95,8 @@ class Trainer(commands.Cog):
 
 async def _attempt(step: Awaitable[None], guild: int) -> None:
     """Reading goes on even if telling of it fails."""
-    try:
+    with logged(f"Keeping track of training in guild {guild}"):
         await step
-    except StorageError as error:
-        log.error("Keeping track of training in guild %d failed: %s", guild, error)
-    except Exception:
-        log.exception("Keeping track of training in guild %d failed.", guild)
 
 
 @command(

@@ -14,7 +14,8 @@ from storage.cursors import Cursor
 
 log = logging.getLogger(__name__)
 
-_QUICKEST_ARCHIVING = 3_600 * SECOND
+_HOUR = 3_600 * SECOND
+_QUICKEST_ARCHIVING = _HOUR
 _NEVER = 2**63 - 1
 
 
@@ -49,11 +50,8 @@ async def _sources(reader: Reader, gap: Gap, channel: int) -> list[Source]:
         or isinstance(home, discord.ForumChannel)
         or (getattr(home, "last_message_id", 0) or 0) > since
     )
-    sources = await reader.sources(channel, archived_since=since if worth_listing else None)
     recent = {source for source, stretch in gap.recent.items() if stretch.channel == channel}
-    for missing in recent - {channel, *(source.id for source in sources)}:
-        sources += filter(None, [await reader.find_thread(missing)])
-    return sources
+    return await reader.sources(channel, archived_since=since if worth_listing else None, known=recent)
 
 
 async def _read(reader: Reader, gap: Gap, channel: int, source: Source) -> None:
@@ -63,7 +61,7 @@ async def _read(reader: Reader, gap: Gap, channel: int, source: Source) -> None:
     stretches = [(known, newest)] if newest > known else []
     if recent := gap.recent.get(source.id):
         # It is fetched apart from what was missed, unless they meet: between them may lie a long unlistened spell.
-        if stretches and recent.last >= known - 3_600 * SECOND:
+        if stretches and recent.last >= known - _HOUR:
             stretches = [(min(known, recent.first - 1), max(newest, recent.last))]
         else:
             stretches.append((recent.first - 1, recent.last))

@@ -1,7 +1,7 @@
 """Fetching a server's history from Discord, oldest first."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import aiohttp
 import discord
@@ -54,8 +54,13 @@ class Reader:
             raise Unreadable(permission)
         return found
 
-    async def sources(self, channel: int, *, archived_since: int | None = 0) -> list[Source]:
-        """A channel and its public threads: the active ones, and unless None, those archived since some moment."""
+    async def sources(
+        self, channel: int, *, archived_since: int | None = 0, known: Collection[int] = ()
+    ) -> list[Source]:
+        """A channel and its public threads: the active ones, and unless None, those archived since some moment.
+
+        Each of the `known` places that is in neither list is looked up.
+        """
         home = self.channel(channel)
         threads = {one.id: one for one in getattr(home, "threads", ()) if not one.is_private()}
         if archived_since is not None and isinstance(home, discord.TextChannel | discord.ForumChannel):
@@ -69,16 +74,20 @@ class Reader:
                     await self._pace.turn()
             # One may have been reopened while the list was being read.
             threads |= {one.id: one for one in home.threads if not one.is_private()}
+        for missing in set(known) - {channel, *threads}:
+            if found := await self.look_up(missing, channel=channel):
+                threads[missing] = found
         return [*([home] if isinstance(home, Source) else []), *threads.values()]
 
-    async def find_thread(self, thread: int) -> discord.Thread | None:
-        """Ask for a thread that no list holds. If Discord says that it is gone, so are its messages."""
+    async def look_up(self, place: int, *, channel: int) -> discord.Thread | None:
+        """Ask for a place that no list holds, and erase it if Discord says that it is gone. Returns a public thread."""
         await self._pace.turn()
         try:
-            found = await self._client.fetch_channel(thread)
+            found = await self._client.fetch_channel(place)
         except discord.NotFound as error:
             if error.code == _UNKNOWN_CHANNEL:
-                await self.scribe.keep_only(thread, (), after=0, through=now())
+                erased = await self._client.intake.place_deleted(self._guild, place=place, channel=channel)
+                self.scribe.deleted += erased
         except discord.Forbidden:
             pass
         else:

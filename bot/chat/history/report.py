@@ -12,14 +12,11 @@ from bot.chat.delivery import can_post, payloads
 from bot.chat.history.reader import FAILURES
 from bot.chat.history.training import Training
 from bot.commands.context import Reply
+from bot.commands.wording import counted
 from bot.engine.admission import Outcome
 from bot.engine.bookmarks import Bookmarks
 
 log = logging.getLogger(__name__)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def progress(training: Training) -> str:
@@ -27,11 +24,11 @@ def progress(training: Training) -> str:
     if seconds is None:
         estimate = "It's too soon to say how long it will take."
     elif seconds < 5_400:
-        estimate = f"About {_count(max(1, round(seconds / 60)), 'minute')} left."
+        estimate = f"About {counted(max(1, round(seconds / 60)), 'minute')} left."
     else:
-        estimate = f"About {_count(round(seconds / 3_600), 'hour')} left."
-    learned = _count(training.scribe.outcomes[Outcome.LEARNED], "message")
-    return f"Training: {done:,} of {_count(len(training.channels), 'channel')} done, {learned} learned. {estimate}"
+        estimate = f"About {counted(round(seconds / 3_600), 'hour')} left."
+    learned = counted(training.scribe.outcomes[Outcome.LEARNED], "message")
+    return f"Training: {done:,} of {counted(len(training.channels), 'channel')} done, {learned} learned. {estimate}"
 
 
 def skipped(training: Training, nameable: Container[int]) -> list[str]:
@@ -44,7 +41,7 @@ def skipped(training: Training, nameable: Container[int]) -> list[str]:
     for trouble, channels in by_trouble.items():
         names = [f"<#{channel}>" for channel in channels if channel in nameable]
         if hidden := len(channels) - len(names):
-            names.append(f"{_count(hidden, 'restricted channel')} (`/train status` tells an admin which)")
+            names.append(f"{counted(hidden, 'restricted channel')} (`/train status` tells an admin which)")
         lines += [f"Skipped {', '.join(names[at : at + 50])}: {trouble}." for at in range(0, len(names), 50)]
     return lines
 
@@ -80,13 +77,13 @@ class Report:
         outcomes = training.scribe.outcomes
         read = sum(one.ended and not one.trouble for one in training.channels.values())
         lines = [
-            f"{self.ending}: {read:,} of {_count(len(training.channels), 'channel')} read, "
-            f"{_count(outcomes[Outcome.LEARNED], 'message')} learned{' since my restart' * self._resumed}."
+            f"{self.ending}: {read:,} of {counted(len(training.channels), 'channel')} read, "
+            f"{counted(outcomes[Outcome.LEARNED], 'message')} learned{' since my restart' * self._resumed}."
         ]
         if (held := await self._bookmarks.held(training.channels)) != outcomes[Outcome.LEARNED]:
             lines[0] += f" I now hold {held:,} from there."
         if outcomes[Outcome.EDITED] or training.scribe.deleted:
-            edits, deletions = _count(outcomes[Outcome.EDITED], "edit"), _count(training.scribe.deleted, "deletion")
+            edits, deletions = counted(outcomes[Outcome.EDITED], "edit"), counted(training.scribe.deleted, "deletion")
             lines.append(f"Applied {edits} and {deletions}.")
         passed = [f"{n:,} {why}" for why, n in outcomes.most_common() if why not in (Outcome.LEARNED, Outcome.EDITED)]
         return lines + [f"Passed over: {'; '.join(passed)}."] * bool(passed) + skipped(training, nameable)

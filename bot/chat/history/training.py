@@ -85,10 +85,8 @@ class Training:
 
     async def _read_channel(self, channel: int, progress: Progress) -> None:
         await self._confirm(channel)
-        sources = await self._reader.sources(channel)
-        if self._requests[channel] is Request.RECONCILE:
-            for missing in set(await self._bookmarks.threads(channel)) - {source.id for source in sources}:
-                sources += filter(None, [await self._reader.find_thread(missing)])
+        known = await self._bookmarks.threads(channel) if self._requests[channel] is Request.RECONCILE else ()
+        sources = await self._reader.sources(channel, known=known)
         progress.sources, progress.read = len(sources) or 1, 0
         waiting = iter(sources)
 
