@@ -59,7 +59,9 @@ def grow(paths, share, target):
             author, text, words = lines[at]["author"], lines[at]["text"], texts[at]
             if again and words:
                 cut = random.randrange(len(words))
-                other, there = random.choice(places[words[cut]])
+                # Of a few, the one that best keeps the length, since long messages hold more of the places.
+                options = random.choices(places[words[cut]], k=4)
+                other, there = min(options, key=lambda one: abs(len(one[0]) - one[1] + cut - len(words)))
                 mark = "abcdefghijklmnopqrstuvwxyz"[again % 26] * 2
                 words = [
                     mark + w if len(places[w]) < 3 and random.random() < 0.5 else w for w in words[:cut] + other[there:]

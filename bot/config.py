@@ -13,6 +13,7 @@ from pydantic_core import PydanticCustomError
 from bot.errors import UserError
 
 _MOST_SHARDS = 10_000
+_BACKSLASHES = "put a path with backslashes in 'single quotes'"
 
 
 class Config(BaseModel):
@@ -27,6 +28,18 @@ class Config(BaseModel):
     shard_ids: tuple[int, ...] = ()
     http_port: int = Field(default=0, ge=0, le=65_535)
     http_host: str = Field(default="127.0.0.1", min_length=1)
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _in_any_case(cls, value: object) -> object:
+        return value.lower() if isinstance(value, str) else value
+
+    @field_validator("database")
+    @classmethod
+    def _without_escapes(cls, value: str) -> str:
+        if not value.isprintable():  # TOML reads the \r of "data\renga.db" as a carriage return
+            raise PydanticCustomError("path", _BACKSLASHES)
+        return value
 
     @field_validator("shard_ids", mode="before")
     @classmethod
@@ -63,7 +76,8 @@ def load_config(path: Path | None = None, **options: object) -> Config:
     except UnicodeDecodeError:
         raise UserError(f"{file} isn't UTF-8, as TOML must be; save it again as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{file} isn't valid TOML: {error}; compare it with config.example.toml.") from None
+        advice = _BACKSLASHES if re.search("hex value|Unescaped", str(error)) else "compare it with config.example.toml"
+        raise UserError(f"{file} isn't valid TOML: {error}; {advice}.") from None
     from_environment = {name: value for name in Config.model_fields if (value := os.environ.get(variable(name)))}
     given = {name: value for name, value in options.items() if value is not None}
     try:

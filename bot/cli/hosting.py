@@ -4,6 +4,7 @@ import click
 
 from bot.cli import options
 from bot.errors import UserError
+from bot.wording import counted
 
 
 @click.command()
@@ -27,7 +28,7 @@ def doctor() -> None:
                 held = await count_all(transaction)
         except StorageError as error:
             return report("database", str(error), ok=False)
-        return report("database", f"{describe(config.database)}, with {held:,} message{'s' * (held != 1)}")
+        return report("database", f"{describe(config.database)}, with {counted(held, 'message')}")
 
     async def check_discord() -> bool:
         try:

@@ -15,7 +15,6 @@ call `context.reply` as often as needed. Raise `UserError` to refuse, and never 
     command.py   `command`, `Option` and `AS`: admin, private, again, in_dms, always; choices, numbers, files
     context.py   `Context`: scene, voice, reply, confirm, choose, escape; `Reply`, `File`
     parsing.py   from a typed line to a command's arguments
-    wording.py   plurals and lists
     terminal.py  the context of `renga chat`
 
 A command that needs Discord itself goes in `bot.chat.cogs`.

@@ -2,10 +2,10 @@
 
 from bot.commands.command import command
 from bot.commands.context import Context, File, Reply
-from bot.commands.wording import counted
 from bot.engine import consent
 from bot.engine.disclosure import disclose
 from bot.engine.settings import IMITATION, RETENTION
+from bot.wording import counted
 from storage.erasures import Choice
 
 FILE_BYTES = 8_000_000  # Discord's least upload limit is 10 MiB

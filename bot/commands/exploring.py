@@ -5,7 +5,6 @@ from bot.commands.context import Context, File, Reply
 from bot.commands.speaking import present
 from bot.engine.exploring import neighbourhood, percent, portrait
 from bot.engine.inventing import USUAL_LETTER_ORDER, spell
-from bot.engine.study import study_of
 from bot.language.distinction import Habit
 from bot.language.letters import HIGHEST_ORDER
 
@@ -24,7 +23,7 @@ async def letters(
     context: Context, start: str = "", who: str = "", order: int = USUAL_LETTER_ORDER, mode: str = "count"
 ) -> Reply:
     """Make up text letter by letter."""
-    voice, study = await context.voice(who), study_of(context.engine)
+    voice, study = await context.voice(who), context.engine.study
     speech = await spell(study, await context.scene(), voice, start, order=order, paper=mode == "paper")
     return await present(context, speech)
 
@@ -32,7 +31,7 @@ async def letters(
 @command("next", Option("word", "A word to look at", positional=True, required=True), AS)
 async def next_(context: Context, word: str, who: str = "") -> Reply:
     """Show what follows a word, with a picture."""
-    voice, study = await context.voice(who), study_of(context.engine)
+    voice, study = await context.voice(who), context.engine.study
     found = await neighbourhood(study, await context.scene(), voice, word)
     whose = " + ".join(await context.names(found.voice)) or "this server"
 
@@ -60,7 +59,7 @@ async def style(context: Context, who: str = "") -> Reply:
         hint = f"`{context.prefix}say as:name` speaks in one, and `{context.prefix}style name` shows what marks it out."
         return Reply(f"Styles here, the largest first: {listed}", note=hint)
     voice = await context.voice(who.removeprefix("as:"))
-    found = await portrait(study_of(context.engine), await context.scene(), voice)
+    found = await portrait(context.engine.study, await context.scene(), voice)
     name = " + ".join(map(context.escape, await context.names(voice)))
 
     def shown(habit: Habit) -> str:

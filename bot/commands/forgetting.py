@@ -5,9 +5,9 @@ import re
 from bot.commands.command import Option, command
 from bot.commands.context import Context
 from bot.commands.parsing import is_all
-from bot.commands.wording import counted
 from bot.engine.authors import find_author
 from bot.errors import UserError
+from bot.wording import counted
 from storage.forgetting import Erasure, Scope
 
 _WHAT = Option("what", "A #channel, a member or style, a message link, or everything", positional=True, required=True)

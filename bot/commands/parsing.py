@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 
 from bot.commands.command import Arguments, Command, Option
-from bot.commands.wording import series
 from bot.errors import UserError
+from bot.wording import series
 
 _MENTION = re.compile(r"(<@!?[0-9]+>|(?<!\S)@(?!everyone|here)\w+(?:\.\w+)*)[,.:!?]?")
 _STRAY_OPTION = re.compile(r"(?<!\S)[A-Za-z]{2,}[:=]\w")

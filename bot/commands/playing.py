@@ -7,6 +7,7 @@ from bot.commands.context import Context, Reply
 from bot.engine import playing
 from bot.engine.scene import Style
 from bot.language import game as rules
+from bot.language.syllables import LINE_ENDS
 
 _FAVOURITES = 4  # the bot picks among the likeliest few
 
@@ -45,8 +46,8 @@ class Game:
         context, words = self._context, self.turn.words
         text, so_far = "\n".join(filter(None, rules.lines(words))), rules.syllables(words)
         if self.turn.offered:
-            line, end = next((line, end) for line, end in enumerate(rules.LINE_ENDS, 1) if so_far < end)
-            text += "\n…" if so_far in rules.LINE_ENDS else " …"
+            line, end = next((line, end) for line, end in enumerate(LINE_ENDS, 1) if so_far < end)
+            text += "\n…" if so_far in LINE_ENDS else " …"
             note = f"Pick the next word. Syllables left in line {line}: {end - so_far}"
         else:
             players = [Style(id=0, name=name, member=member) for member, name in self._players.items()]

@@ -7,10 +7,10 @@ from typing import Any
 from bot.commands.command import Option, command
 from bot.commands.context import Context
 from bot.commands.parsing import is_all
-from bot.commands.wording import counted
 from bot.engine.housekeeping import DAY
 from bot.engine.settings import RETENTION, SETTINGS, SHARED, Setting
 from bot.errors import UserError
+from bot.wording import counted
 
 _OPTIONS = (
     Option("name", "The setting; leave it out to see them all", positional=True, choices=tuple(SETTINGS)),

@@ -6,7 +6,6 @@ from bot.commands.command import AS, Option, command
 from bot.commands.context import Context, Reply
 from bot.engine.inventing import say_plainly
 from bot.engine.speaking import MOST_WORDS, USUAL_WORDS, Speech
-from bot.engine.study import study_of
 from bot.errors import UserError
 from bot.language.orders import HIGHEST_ORDER
 
@@ -36,7 +35,7 @@ async def say(
         raise UserError("`order:` is for `mode:plain`; leave out one of the two.")
     voice, scene = await context.voice(who), await context.scene()
     if order > 1:
-        speech = await say_plainly(study_of(context.engine), scene, voice, seed, order=order, most=words)
+        speech = await say_plainly(context.engine.study, scene, voice, seed, order=order, most=words)
     else:
         plain = order or mode == "plain"
         speech = await context.engine.speaker.say(scene, voice, seed, most=words, mode="plain" if plain else "best")

@@ -2,9 +2,9 @@
 
 from bot.commands.command import command
 from bot.commands.context import Context
-from bot.commands.wording import counted
 from bot.engine.speaking import NothingLearned
 from bot.engine.statistics import by_channel
+from bot.wording import counted
 
 
 async def summary(context: Context) -> str:

@@ -13,7 +13,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.engine.learning import Learner
 from bot.engine.ledger import Ledger
-from bot.engine.message import id_at as id_at
+from bot.engine.message import id_at
 from bot.engine.settings import Settings
 from storage import erasures, forgetting, messages
 from storage.database import Database, Snapshot

@@ -9,6 +9,7 @@ from bot.engine.speaking import Speaker, default_voice
 from bot.errors import UserError
 from bot.language import game
 from bot.language.rendering import is_safe
+from bot.language.syllables import LINE_ENDS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +37,7 @@ async def advance(speaker: Speaker, scene: Scene, voice: Voice, words: Sequence[
     """The turn after these words. Raises UserError if they, or every way on, have since been put out of reach."""
 
     def job(reading: Reading) -> Turn:
-        rules, finished = _rules(speaker, reading, voice), game.syllables(words) == game.LINE_ENDS[-1]
+        rules, finished = _rules(speaker, reading, voice), game.syllables(words) == LINE_ENDS[-1]
         offered = [] if finished else rules.offer(words)
         if not rules.knows(words) or not (finished or offered):
             raise UserError("Some words of this poem can no longer be used here, so the game is over. Start another.")

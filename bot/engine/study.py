@@ -22,7 +22,7 @@ from storage import corpus
 from storage.database import Database
 
 if TYPE_CHECKING:
-    from bot.engine.engine import Engine
+    pass
 
 T = TypeVar("T")
 
@@ -146,7 +146,3 @@ class Study:
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
-
-
-def study_of(engine: "Engine") -> Study:
-    return engine.study

@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from bot.language.chain import EDGE, Chain, Row, sole_source
 from bot.language.phrasing import HANGING, closure
-from bot.language.syllables import LINE_ENDS as LINE_ENDS
-from bot.language.syllables import sure_count
+from bot.language.syllables import LINE_ENDS, sure_count
 
 CHOICES = 9
 

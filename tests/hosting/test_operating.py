@@ -116,3 +116,11 @@ async def test_what_is_posted_in_a_long_outage_is_learned(standin, guild, sam, e
             await failed.wait()
         while await vocabulary(engine) != {"otter"}:  # noqa: ASYNC110
             await asyncio.sleep(0.01)
+
+
+@pytest.mark.parametrize("path", [r"data\renga.db", r"C:\Users\renga.db"])
+def test_a_windows_path_in_double_quotes_is_refused_with_the_cure(path, tmp_path, monkeypatch):
+    monkeypatch.delenv("RENGA_DATABASE", raising=False)
+    (tmp_path / "config.toml").write_text(f'log_level = "INFO"\ndatabase = "{path}"', encoding="utf-8")
+    with pytest.raises(UserError, match="single quotes"):
+        load_config(tmp_path / "config.toml")

@@ -5,7 +5,7 @@ import pytest
 
 from bot.chat.cogs.upkeep import Upkeep
 from bot.engine import blocking
-from bot.engine.forgetting import id_at
+from bot.engine.message import id_at
 from bot.engine.settings import SETTINGS
 from tests.teaching import teach
 from tests.trust.proving import ROOT, let_days_pass, vocabulary

@@ -7,8 +7,8 @@ import pytest
 from bot.engine import blocking, checking, consent, forgetting, housekeeping
 from bot.engine.disclosure import disclose
 from bot.engine.engine import open_engine
-from bot.engine.forgetting import id_at
 from bot.engine.ledger import Ledger
+from bot.engine.message import id_at
 from bot.engine.settings import RETENTION
 from bot.errors import UserError
 from storage import cursors, members

@@ -8,8 +8,8 @@ from bot.chat.context import DiscordContext
 from bot.chat.places import talking_channels
 from bot.commands.command import Option, command
 from bot.commands.parsing import is_all
-from bot.commands.wording import counted, series
 from bot.engine.settings import LISTENING
+from bot.wording import counted, series
 
 WHERE = Option("channel", "A #channel, or all; this one unless given", positional=True)
 

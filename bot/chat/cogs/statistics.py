@@ -6,10 +6,10 @@ from bot.chat.audience import obstacle
 from bot.chat.context import DiscordContext
 from bot.commands.command import command
 from bot.commands.statistics import summary
-from bot.commands.wording import counted
 from bot.engine.scene import Scene
 from bot.engine.settings import LISTENING
 from bot.engine.statistics import by_channel
+from bot.wording import counted
 
 _MOST_LISTED = 60
 

@@ -12,9 +12,9 @@ from bot.chat.delivery import can_post, payloads
 from bot.chat.history.reader import FAILURES
 from bot.chat.history.training import Training
 from bot.commands.context import Reply
-from bot.commands.wording import counted
 from bot.engine.admission import Outcome
 from bot.engine.bookmarks import Bookmarks
+from bot.wording import counted
 
 log = logging.getLogger(__name__)
 
