@@ -19,19 +19,20 @@ def _times(call, arguments):
 
 
 def markovify_build(chat, server, authors):
-    """A model for the server and one for each author, saved."""
+    """A model for the server and one for each author, all held as a bot would need them, and saved."""
     import markovify
 
     by_author, everything = defaultdict(list), []
     for line in corpus.read(chat):
         by_author[line["author"]].append(line["text"])
         everything.append(line["text"])
-    model = markovify.NewlineText("\n".join(everything), well_formed=False)
+    model, models = markovify.NewlineText("\n".join(everything), well_formed=False), []
+    for texts in by_author.values():
+        with suppress(KeyError):  # an author without one usable line
+            models.append(markovify.NewlineText("\n".join(texts), well_formed=False))
     Path(server).write_text(model.to_json())
     with Path(authors).open("w") as out:
-        for texts in by_author.values():
-            with suppress(KeyError):  # an author without one usable line
-                out.write(markovify.NewlineText("\n".join(texts), well_formed=False).to_json() + "\n")
+        out.writelines(one.to_json() + "\n" for one in models)
 
 
 def _markovify(server):

@@ -6,7 +6,7 @@ import sqlite3
 import time
 from array import array
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager, closing, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -21,6 +21,8 @@ from storage.database import Record, Session, Snapshot, StorageError, Table
 
 _DIALECT = {"serial": "INTEGER PRIMARY KEY", "clustered": "WITHOUT ROWID"}
 _PATIENCE = 60.0  # seconds to wait for another process's write
+_LOG_KEPT = 2**30  # bytes: an import writes over its log faster than it can grow a new one
+_BULK = 200_000  # rows changed in a transaction
 _MOST_PARAMETERS = 32_766
 
 
@@ -113,6 +115,7 @@ class SQLite:
         self._writer = writer
         self.reader = reader
         self._writing = asyncio.Lock()
+        self._log_pages = 0
         self._idle_snapshots: list[_Snapshot] = []
 
     @classmethod
@@ -134,7 +137,7 @@ class SQLite:
         scripts = await migrate.pending(writer, await writer.tables())  # first, so that a refused file is untouched
         for pragma in ("busy_timeout = 0", "page_size = 8192", "journal_mode = WAL", "synchronous = NORMAL"):
             await self._patiently(f"PRAGMA {pragma}")
-        for pragma in ("cache_size = -32000", "journal_size_limit = 33554432", "wal_autocheckpoint = 2000"):
+        for pragma in ("cache_size = -32000", f"journal_size_limit = {_LOG_KEPT}"):
             await writer.query(f"PRAGMA {pragma}")
         for script in scripts:
             async with self.transaction():
@@ -152,18 +155,26 @@ class SQLite:
                 except sqlite3.OperationalError as error:
                     if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                         raise
-                await asyncio.sleep(0.004)
+                await asyncio.sleep(0.002)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Session]:
         async with self._writing:
             try:
                 await self._patiently("BEGIN IMMEDIATE")
+                before = self._writer.connection.total_changes
                 yield self._writer
+                await self._checkpoint_after(bulk=self._writer.connection.total_changes - before > _BULK)
                 await self._writer.query("COMMIT")
             except BaseException:
                 await asyncio.shield(self._writer.connection.rollback())
                 raise
+
+    async def _checkpoint_after(self, *, bulk: bool) -> None:
+        """An import's batches rewrite the same pages, so several share a checkpoint. A bot needs short ones."""
+        if (pages := 24_000 if bulk else 2_000) != self._log_pages:
+            await self._writer.query(f"PRAGMA wal_autocheckpoint = {pages}")
+            self._log_pages = pages
 
     @contextmanager
     def snapshot(self) -> Iterator[Snapshot]:
@@ -200,6 +211,9 @@ class SQLite:
         while self._idle_snapshots:
             self._idle_snapshots.pop().connection.close()
         await self.reader.connection.close()
+        if self._writer.connection.total_changes:
+            with suppress(StorageError):  # a running bot would keep the log, at whatever size an import left it
+                await self._writer.query("PRAGMA wal_checkpoint(TRUNCATE)")
         await self._writer.connection.close()
 
 

@@ -82,16 +82,17 @@ async def admit(ledger: Ledger, batch: Batch, *, oldest: int, meanwhile: Callabl
         return outcomes
     transaction, guild = ledger.transaction, ledger.guild
     keys = [message.id for message, _, _ in batch.entries]
+    kinds = {(m.source, m.channel, m.author_id, m.id < 0) for m, _, _ in batch.entries}
     stored = await messages.find(transaction, guild, keys)
     bars = await erasures.bars(
         transaction,
         guild,
         keys=keys,
-        sources=list({id_ for message, _, _ in batch.entries for id_ in (message.source, message.channel)}),
-        members=list({message.author_id for message, _, _ in batch.entries}),
+        sources=list({id_ for source, channel, _, _ in kinds for id_ in (source, channel)}),
+        members=list({member for _, _, member, _ in kinds}),
     )
     spans = {}
-    for source in {message.source for message, _, _ in batch.entries if message.id < 0 and message.source}:
+    for source in {source for source, _, _, without_id in kinds if without_id and source}:
         if span := await messages.span(transaction, guild, source=source):
             spans[source] = range(seconds_of(span[0]) // 60 * 60, seconds_of(span[1]) + 1)  # old exports give minutes
 
@@ -120,7 +121,8 @@ async def admit(ledger: Ledger, batch: Batch, *, oldest: int, meanwhile: Callabl
             outcomes[Outcome.COVERED] += 1
         else:
             accepted[key] = message, text, sent
-    outcomes += Counter(Outcome.LEARNED if new[1] else Outcome.EMPTY for k, new in accepted.items() if k not in stored)
+    new = [text for key, (_, text, _) in accepted.items() if key not in stored]
+    outcomes += Counter({Outcome.LEARNED: len(new) - new.count(""), Outcome.EMPTY: new.count("")})
 
     await ledger.remove([stored[key] for key in stored.keys() & accepted.keys()])
     if accepted:

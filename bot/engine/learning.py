@@ -129,7 +129,7 @@ class Learner:
                 if batch.error:
                     raise batch.error
                 read_ahead()
-                await asyncio.sleep(0.01 if reading else 0)  # a gap in which another process can take the lock
+                await asyncio.sleep(0.006 if reading else 0)  # a gap in which another process can take the lock
         finally:
             await asyncio.gather(*reading, return_exceptions=True)
             self.outcomes += outcomes

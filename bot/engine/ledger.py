@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from itertools import repeat
@@ -13,6 +14,9 @@ from bot.language.counting import Integers, Tokens, count_transitions, tokenize
 from storage import counts, messages, styles
 from storage.database import Database, Session
 from storage.messages import Stored
+
+# A thread of its own: the write lock is held meanwhile, and each thread that counted would keep a heap of its own.
+_COUNTER = ThreadPoolExecutor(1, "counter")
 
 
 @dataclass
@@ -68,7 +72,9 @@ class Ledger:
         changes = tokens.counts if sign > 0 else [-count for count in tokens.counts]
         words = list(zip(repeat(self.guild), tokens.words, tokens.folded, changes))
         word_ids = list(map((await counts.add_words(self.transaction, words)).__getitem__, tokens.words))
-        counting = asyncio.get_running_loop().run_in_executor(None, count_batch, batch, tokens, word_ids, self.server)
+        counting = asyncio.get_running_loop().run_in_executor(
+            _COUNTER, count_batch, batch, tokens, word_ids, self.server
+        )
         await store()
         rows, tallies = await counting
         rows[:, 5:] *= sign

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from zlib import crc32
 
 import numpy as np
@@ -14,7 +14,7 @@ from bot.language.tokens import GAP, fold
 
 Integers = NDArray[np.int64]
 
-_FINGERPRINTS = np.array(FINGERPRINTS)
+_FINGERPRINTS = np.array(FINGERPRINTS, np.int16)
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Tokens:
     """Three rows: every transition's word, the one before and the one after."""
     message: NDArray[np.int32]
     """The message that each transition is from."""
-    mark: Integers
+    mark: NDArray[np.int16]
     """The fingerprint of each transition's sentence."""
 
 
@@ -36,11 +36,12 @@ def tokenize(texts: Sequence[str]) -> Tokens:
     """Number the words of cleaned, non-empty texts. This is the part of counting that needs no database."""
     joined = "\n".join(texts)
     numbers: defaultdict[str, int] = defaultdict(count(2).__next__, {"\n": 0, GAP: 1})
-    flat = joined.replace("\n", " \n ").split(" ") if texts else []
-    stream = np.zeros(len(flat) + 3, np.int32)  # two edges before, one after
-    stream[2:-1] = np.fromiter(map(numbers.__getitem__, flat), np.int32, len(flat))
+    # A few hundred at a time, so that the words never exist as separate strings all at once.
+    pieces = ("\n".join(texts[at : at + 200]) for at in range(0, len(texts), 200))
+    flat = chain.from_iterable((piece.replace("\n", " \n ") + " \n").split(" ") for piece in pieces)
+    stream = np.fromiter(map(numbers.__getitem__, chain("\n\n", flat)), np.int32)
     previous, word, following = stream[:-2], stream[1:-1], stream[2:]
-    sentence = np.cumsum(word == 0) - 1
+    sentence = np.cumsum(word == 0, dtype=np.int32) - 1
     kept = (word != 1) & ((word != 0) | (following > 1))
     trigrams = np.stack([word, np.where(word == 0, 0, previous), following])[:, kept]
     sentence = sentence[kept]
@@ -72,23 +73,29 @@ def count_transitions(
     """
     # Sorting one packed number is several times faster than sorting by five columns, and ranks keep it in 64 bits.
     ids, rank = np.unique([EDGE, GAP_ID, *word_ids], return_inverse=True)
-    word_shape = (len(ids),) * 3
-    trigrams, trigram = np.unique(np.ravel_multi_index(tuple(rank[tokens.trigrams]), word_shape), return_inverse=True)
+    size = len(ids)
+    packed = np.ravel_multi_index(tuple(rank.astype(np.int32)[tokens.trigrams]), (size,) * 3)
+    trigrams, packed = np.unique(packed, return_inverse=True)
     style_ids, style = np.unique(np.append(styles, server), return_inverse=True)
     channel_ids, channel = np.unique(channels, return_inverse=True)
-    shape = (len(style_ids), len(trigrams), len(channel_ids))
-    place, twice = channel[tokens.message], voiced[tokens.message]
-    own = np.ravel_multi_index((style[tokens.message], trigram, place), shape)
-    shared = np.ravel_multi_index((style[-1], trigram[twice], place[twice]), shape)
-    keys = np.concatenate([own, shared])
-    order = np.argsort(keys)
-    keys = keys[order]
-    starts = np.flatnonzero(np.diff(keys, prepend=-1))
-    rows = np.empty((len(starts), 7), np.int64)
-    rows[:, 5] = np.diff(starts, append=len(keys))
-    rows[:, 6] = np.add.reduceat(np.concatenate([tokens.mark, tokens.mark[twice]])[order], starts)
-    style, trigram, channel = np.unravel_index(keys[starts], shape)
-    rows[:, 0], rows[:, 4] = style_ids[style], channel_ids[channel]
-    for column, ranks in enumerate(np.unravel_index(trigrams, word_shape), start=1):
-        rows[:, column] = ids[ranks][trigram]
+    packed = packed * len(channel_ids) + channel[tokens.message]
+    stride, twice = len(trigrams) * len(channel_ids), voiced[tokens.message]
+    packed, counts, marks = _summed(
+        np.concatenate([style[tokens.message] * stride + packed, style[-1] * stride + packed[twice]]),
+        np.concatenate([tokens.mark, tokens.mark[twice]]),
+    )
+    rows = np.empty((len(packed), 7), np.int64)
+    rows[:, 5], rows[:, 6] = counts, marks
+    rows[:, 0], rows[:, 4] = style_ids[packed // stride], channel_ids[packed % len(channel_ids)]
+    packed = packed % stride // len(channel_ids)
+    for column, ranks in enumerate(np.unravel_index(trigrams, (size,) * 3), start=1):
+        rows[:, column] = ids[ranks][packed]
     return rows
+
+
+def _summed(keys: Integers, marks: NDArray[np.int16]) -> tuple[Integers, Integers, Integers]:
+    """The different keys in order, with how often each occurs and the sum of its marks."""
+    order = np.argsort(keys)
+    keys, marks = keys[order], marks[order]
+    starts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
+    return keys[starts], np.diff(starts, append=len(keys)), np.add.reduceat(marks, starts, dtype=np.int64)

@@ -12,7 +12,7 @@ _QUOTED_SHARE = 0.68
 
 # What `merit` adds up. The weights began as a regression on a language model's losses; docs/quality.md has the method.
 _LIKELIHOOD = 0.38
-_CHARACTER = 2.1  # a word that the author uses more than the server does
+_CHARACTER = 2.35  # a word that the author uses more than the server does
 _CAPITAL = 3.0  # on a sentence's first word
 _PAUSE = 2.5
 _SENTENCE = -8.0  # so that one long sentence beats several short ones

@@ -9,7 +9,7 @@ from random import Random
 
 from bot.language.chain import EDGE, Chain
 
-_AMPLE = 1_700  # transitions
+_AMPLE = 1_200  # transitions
 
 
 class Memory:
