@@ -137,7 +137,7 @@ class SQLite:
         scripts = await migrate.pending(writer, await writer.tables())  # first, so that a refused file is untouched
         for pragma in ("busy_timeout = 0", "page_size = 8192", "journal_mode = WAL", "synchronous = NORMAL"):
             await self._patiently(f"PRAGMA {pragma}")
-        for pragma in ("cache_size = -32000", f"journal_size_limit = {_LOG_KEPT}"):
+        for pragma in ("cache_size = -26000", f"journal_size_limit = {_LOG_KEPT}"):
             await writer.query(f"PRAGMA {pragma}")
         for script in scripts:
             async with self.transaction():

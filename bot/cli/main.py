@@ -12,7 +12,7 @@ import click
 from bot.cli import options
 from bot.errors import UserError
 
-SWITCH_INTERVAL = 0.00005
+SWITCH_INTERVAL = 0.00002
 """The database's threads give up the GIL at every step, and by default wait 5 ms to get it back."""
 
 # Each command, and the module of bot.cli that holds it. A module is imported only when it is needed.

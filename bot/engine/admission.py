@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
+from functools import partial
 
 from bot.engine.ledger import Ledger
 from bot.engine.message import Message, plain_name, seconds_of
@@ -145,7 +146,8 @@ async def _as_stored(ledger: Ledger, accepted: list[tuple[Message, str, int]]) -
         ledger.transaction, ledger.guild, sorted({m.channel for m, _, _ in accepted})
     )
     guild, now = ledger.guild, int(time.time())
+    make: Callable[[tuple[object, ...]], Stored] = partial(tuple.__new__, Stored)  # the constructor is slow Python
     return [
-        Stored(guild, key, channel[place], source, style[member, author], int(book), sent or now, edited, text)
+        make((guild, key, channel[place], source, style[member, author], int(book), sent or now, edited, text))
         for (key, _, member, author, _, place, source, _, edited, book), text, sent in accepted
     ]
