@@ -1,6 +1,7 @@
 """A real `renga run` process behind the stand-in for Discord: live learning, memory, and a busy minute."""
 
 import asyncio
+import gc
 import time
 from contextlib import asynccontextmanager
 from itertools import count, cycle, islice
@@ -66,6 +67,7 @@ def with_standin(work):
         async with StandIn() as standin:
             return await work(standin)
 
+    gc.disable()  # the stand-in's own pauses would be taken for the bot's
     return asyncio.run(go())
 
 

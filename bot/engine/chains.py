@@ -13,7 +13,7 @@ from storage import chains
 from storage.database import Snapshot
 
 _TOO_COMMON_TO_SCAN = 4_000
-_LIKELY_WAYS = 48
+_LIKELY_WAYS = 32
 _TOO_LARGE_TO_SEARCH = 100_000
 
 

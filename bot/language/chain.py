@@ -38,7 +38,7 @@ def _weight(count: int, mark: int) -> float:
 class Row:
     """One row of the transition matrix: the ways on from a context, in order of word."""
 
-    __slots__ = ("_by_count", "_by_weight", "_weights", "counts", "marks", "total", "words")
+    __slots__ = ("_by_count", "_by_weight", "_commonest", "_weights", "counts", "marks", "total", "words")
 
     def __init__(self, triples: "array[int]") -> None:
         self.words, self.counts, self.marks = triples[0::3], triples[1::3], triples[2::3]
@@ -46,6 +46,7 @@ class Row:
         self._weights: array[float] | None = None
         self._by_weight: Sequence[float] | None = None
         self._by_count: Sequence[float] | None = None
+        self._commonest: Sequence[int] = ()
 
     def find(self, word: int) -> int:
         """A word's place in the row, or -1."""
@@ -73,7 +74,11 @@ class Row:
         return self.words[bisect(self._by_count, rank)]
 
     def commonest(self, most: int) -> list[int]:
-        return [self.words[at] for at in np.argsort(np.frombuffer(self.counts, np.int64), kind="stable")[::-1][:most]]
+        if len(self._commonest) < min(most, len(self.words)):
+            fewest = -np.frombuffer(self.counts, np.int64)
+            top = np.argpartition(fewest, most)[:most] if most < len(fewest) else np.arange(len(fewest))
+            self._commonest = [self.words[at] for at in top[np.argsort(fewest[top], kind="stable")].tolist()]
+        return list(self._commonest[:most])
 
     def add(self, word: int, count: int, mark: int) -> None:
         """Follow a change to the table. Negative counts take away."""
@@ -95,6 +100,7 @@ class Row:
         elif self._weights is not None:
             self._weights[at] = _weight(self.counts[at], self.marks[at])
         self._by_weight = self._by_count = None
+        self._commonest = ()
 
 
 def _running_sum(values: "array[int] | array[float]") -> Sequence[float]:
