@@ -91,5 +91,5 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # whatever the locale
     sys.setswitchinterval(SWITCH_INTERVAL)
-    gc.set_threshold(50_000)  # learning makes millions of tuples, and no cycles
+    gc.set_threshold(10_000, 5, 100)  # few full passes, and young ones too short to stall a reply
     renga(prog_name="renga")
