@@ -30,10 +30,11 @@ def test_every_terminal_command_and_option_is_documented():
 def test_the_examples_run(page, tmp_path, monkeypatch):
     """The books are stood in for by made-up text with the examples' seeds in it."""
     monkeypatch.chdir(tmp_path)
-    seeds = ["I love the art of the sea.", "The beauty of the river is gone.", "Pragnę by kot spał."]
+    english = [*village_talk(60), "I love the art of the sea.", "The beauty of the river is gone."]
+    polish = [f"Pragnę by kot spał na piecu {number} dni." for number in range(60)]
     Path("wilde").mkdir()
-    for book in ("wilde/book.txt", "ogniem_i_mieczem.txt"):
-        Path(book).write_text("\n\n".join(village_talk(60) + seeds), encoding="utf-8")
+    Path("wilde/book.txt").write_text("\n\n".join(english), encoding="utf-8")
+    Path("ogniem_i_mieczem.txt").write_text("\n\n".join(polish), encoding="utf-8")
     lines = re.findall(r"^(?:\$ )?renga (.+)", (ROOT / page).read_text(encoding="utf-8"), re.MULTILINE)
     assert len(lines) >= 3
     for line in sorted(lines, key=lambda line: not line.startswith("import")):
