@@ -10,7 +10,7 @@ from bot.language.chain import EDGE, Word
 from bot.language.phrasing import FILLER, closure
 from bot.language.rendering import balance
 from bot.language.syllables import LINE_ENDS, count, sure_count
-from bot.language.tokens import join
+from bot.language.tokens import is_face, join
 from bot.language.walking import Walker
 from bot.language.writing import Brief, Draft, seed_note
 
@@ -49,7 +49,7 @@ _STANDARDS = (
 def write_haiku(brief: Brief, *, by_words: bool) -> Draft:
     """Lines of 5, 7 and 5 syllables; or of words, if asked or if the text can't be counted."""
     poet = _Poet(brief, by_words=by_words)
-    if not by_words and not all(any(map(str.isalnum, word)) for word in brief.seed):
+    if not by_words and any(is_face(word) or not any(map(str.isalnum, word)) for word in brief.seed):
         return _in_words(brief, "That seed has no syllables")
     for standard in _STANDARDS:
         draft = poet.best(standard)

@@ -64,3 +64,11 @@ async def test_another_language_is_set_by_words_with_a_note(engine):
     speech = await engine.speaker.haiku(ANYWHERE)
     assert [len(line.split()) for line in speech.text.split("\n")] == [5, 7, 5]
     assert "English" in speech.note
+
+
+@pytest.mark.parametrize("seed", [":P", "🙂"])
+async def test_a_seed_without_syllables_is_set_by_words_with_a_note(engine, seed):
+    await teach(engine, *village_talk(50), f"The baker sings a song {seed}")
+    speech = await engine.speaker.haiku(ANYWHERE, (), seed)
+    assert seed in speech.text.split()
+    assert "no syllables" in speech.note
