@@ -52,14 +52,3 @@ async def count_all(session: Session) -> int:
     """The messages that every guild together has learned."""
     [(count,)] = await session.query("SELECT CAST(sum(messages) AS BIGINT) FROM tallies WHERE style = 0")
     return count or 0
-
-
-async def span(session: Session, guild: int, *, source: int) -> tuple[int, int] | None:
-    """The first and last Discord ID stored from a channel or thread."""
-    where = "FROM messages WHERE source = :source AND source <> 0 AND key > 0 AND guild + 0 = :guild"
-    [(first, last)] = await session.query(
-        f"SELECT (SELECT key {where} ORDER BY key LIMIT 1), (SELECT key {where} ORDER BY key DESC LIMIT 1)",
-        guild=guild,
-        source=source,
-    )
-    return None if first is None else (first, last)

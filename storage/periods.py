@@ -6,6 +6,13 @@ from storage.database import Session
 _OF_SOURCE = "FROM messages WHERE source = :source AND source <> 0 AND guild + 0 = :guild"
 
 
+async def span(session: Session, guild: int, *, source: int) -> tuple[int, int] | None:
+    """The first and last Discord ID stored."""
+    keys = f"SELECT key {_OF_SOURCE} AND key > 0 ORDER BY key"
+    [(first, last)] = await session.query(f"SELECT ({keys} LIMIT 1), ({keys} DESC LIMIT 1)", guild=guild, source=source)
+    return None if first is None else (first, last)
+
+
 async def ids(session: Session, guild: int, *, source: int, after: int, through: int, limit: int) -> list[int]:
     """The first Discord IDs in a range."""
     found = await session.query(

@@ -11,7 +11,7 @@ from bot.engine.ledger import Ledger
 from bot.engine.message import Message, plain_name, seconds_of
 from bot.language.cleaning import clean
 from bot.language.counting import Tokens, tokenize
-from storage import counts, erasures, messages
+from storage import counts, erasures, messages, periods
 from storage.messages import Stored
 from storage.styles import SERVER
 
@@ -94,7 +94,7 @@ async def admit(ledger: Ledger, batch: Batch, *, oldest: int, meanwhile: Callabl
     )
     spans = {}
     for source in {source for source, _, _, without_id in kinds if without_id and source}:
-        if span := await messages.span(transaction, guild, source=source):
+        if span := await periods.span(transaction, guild, source=source):
             spans[source] = range(seconds_of(span[0]) // 60 * 60, seconds_of(span[1]) + 1)  # old exports give minutes
 
     accepted: dict[int, tuple[Message, str, int]] = {}

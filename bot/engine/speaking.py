@@ -13,7 +13,7 @@ from bot.engine.learning import Learner
 from bot.engine.scene import LECTURE, Scene, Style, Voice
 from bot.errors import UserError
 from bot.language import plain
-from bot.language.chain import EDGE, Chain
+from bot.language.chain import Chain
 from bot.language.cleaning import words_of
 from bot.language.haiku import write_haiku
 from bot.language.rendering import is_safe
@@ -99,7 +99,7 @@ class Speaker:
     def brief(self, reading: Reading, voice: Voice, seed: str = "", about: Sequence[str] = ()) -> Brief:
         """What a writer needs, after checking that the voice has something to say and knows the seed."""
         styles = [reading.chain(style) for style in voice] or [reading.chain()]
-        if not all(chain.after(EDGE, EDGE).total or chain.size for chain in styles):
+        if not all(chain.size for chain in styles):
             raise NothingLearned
         blocklist = reading.blocklist
         return Brief(
@@ -131,8 +131,7 @@ class Speaker:
 
 def default_voice(reading: Reading) -> Voice:
     """The server's own; or, until it has one, the largest book's."""
-    server = reading.chain()
-    if server.after(EDGE, EDGE).total or server.size:
+    if reading.chain().size:
         return ()
     book = chains.largest_named_style(reading.snapshot, reading.guild, reading.hidden)
     return (Style(id=book[0], name=book[1]),) if book else ()

@@ -88,7 +88,6 @@ class _Poet:
     def __init__(self, brief: Brief, *, by_words: bool) -> None:
         self._brief, self._by_words = brief, by_words
         self._walker = Walker(brief)
-        self._grammar = brief.grammar if brief.grammar.size > brief.voice[0].size else brief.voice[0]
         self._standard = _STANDARDS[0]
         self._steps = 0
         self._dead: set[tuple[int, int, int, int]] = set()
@@ -138,7 +137,7 @@ class _Poet:
             return False
         if place + size < _LINE_END[place]:
             return True
-        return closure(self._grammar, previous, word) >= self._standard.closure
+        return closure(self._brief.judge, previous, word) >= self._standard.closure
 
     def _fill(self, previous: int, word: int, place: int, goal: int) -> list[int] | None:
         """The words that lead from here to the end of a sentence at `goal`."""
@@ -218,7 +217,7 @@ class _Poet:
             lines[LINE_ENDS.index(_LINE_END[place])].append(text)
             place += self._size(word) or 0
             if place in LINE_ENDS:
-                breaks += closure(self._grammar, previous, number) ** 0.5
+                breaks += closure(self._brief.judge, previous, number) ** 0.5
         text = "\n".join(map(join, lines))
         if not brief.allows(text) or ((repeated := brief.repeats(text)) and not standard.exhaustive):
             return None

@@ -38,9 +38,7 @@ def merit(brief: Brief, walk: Sequence[int]) -> float:
 
     The likelihood leaves each step's own occurrence out of the counts. Left in, it makes one-off junk look certain.
     """
-    voice = brief.voice[0]
-    grammar = brief.grammar if brief.grammar.size > voice.size else voice
-    after, lookup, size = grammar.after, grammar.word, grammar.size
+    after, lookup, size = brief.judge.after, brief.judge.word, brief.judge.size
     authors = [(chain, chain.size / brief.grammar.size) for chain in brief.voice if 2 * chain.size < brief.grammar.size]
     total, uses, worn = 0.0, size / 10, brief.memory.pairs
     sentence: list[Word] = []

@@ -33,9 +33,9 @@ class Walker:
         ]
         self.wanted = frozenset(brief.seed or topics)
         """Folded words that a text is better for holding."""
-        self._lures = [w for folded in sorted(self.wanted) for w in list(spelled(self.voice, folded))[:3]]
-        if brief.seed and len(next(iter(self._anchors[0]))) == len(brief.seed):
-            self._lures = []
+        whole_seed = brief.seed and len(next(iter(self._anchors[0]))) == len(brief.seed)
+        sought = [] if whole_seed else sorted(self.wanted)
+        self._lures = [word for folded in sought for word in list(spelled(self.voice, folded))[:3]]
 
     @property
     def leaps(self) -> bool:

@@ -49,6 +49,11 @@ class Brief:
     channel: int
 
     @cached_property
+    def judge(self) -> Chain:
+        """The chain that knows best what reads well: the server's, unless the voice is the larger."""
+        return self.grammar if self.grammar.size > self.voice[0].size else self.voice[0]
+
+    @cached_property
     def freshness(self) -> float:
         """From 0 to 1: how far to avoid what was said lately. A voice with little text has little else to say."""
         return min(1.0, min(chain.size for chain in self.voice) / _AMPLE)
