@@ -49,9 +49,9 @@ def integers(snapshot: Snapshot, sql: str, width: int, /, **parameters: object) 
     Each column comes as one text, which is several times faster than rows, and doesn't queue for the GIL at each.
     """
     names = [f"column{at}" for at in range(width)]
-    lists = ", ".join(f"string_agg(CAST({name} AS TEXT), ' ')" for name in names)
+    lists = ", ".join(f"string_agg(CAST({name} AS TEXT), ',')" for name in names)
     [texts] = snapshot.query(f"WITH found ({', '.join(names)}) AS ({sql}) SELECT {lists} FROM found", **parameters)
-    return np.array([np.fromstring(text or "", np.int64, sep=" ") for text in texts]).T
+    return np.array([np.fromstring(text or "", np.int64, sep=",") for text in texts]).T
 
 
 class Database(Protocol):
