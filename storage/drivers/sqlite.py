@@ -32,6 +32,7 @@ def _translate(sql: str) -> str:
     )  # the same, in a fifth less time
     sql = sql.replace("string_agg(", "group_concat(").replace("= ANY(ARRAY(", "IN (SELECT * FROM (")
     sql = sql.replace("strpos(", "instr(")
+    sql = re.sub(r"(\w+) ->> (\d+)", r"json_extract(\1, '$[\2]')", sql)  # the operator needs SQLite 3.38
     return re.sub(r"= ANY\((:\w+)\)", r"IN (SELECT value FROM json_each(\1))", sql)
 
 

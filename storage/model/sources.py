@@ -3,15 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple
 
 from storage.database import ResultRow, Snapshot
+from storage.model import text_rows
 from storage.model.messages import SHUFFLE_RANGE
 
-_LIST_STEP = 8
-"""A list of values is padded to a multiple of this, so that few different statements have to be prepared."""
 _ALLOWED = "NOT (channel = ANY(:hidden))"
 _SAYABLE = "has_secret = 0"
 """Version 0.1 stored some secrets and bots' commands."""
@@ -33,29 +30,14 @@ class Match(NamedTuple):
     """Which of the things that were looked for it holds."""
 
 
-@lru_cache(maxsize=64)
-def _wanted(rows: int) -> str:
-    """A table of three texts a row, with the rows' numbers."""
-    values = (f"({n}, CAST(:a{n} AS TEXT), CAST(:b{n} AS TEXT), CAST(:c{n} AS TEXT))" for n in range(rows))
-    return f"WITH wanted (place, a, b, c) AS (VALUES {', '.join(values)})"
-
-
-@lru_cache(maxsize=64)
-def _names(rows: int) -> list[str]:
-    return [f"{name}{n}" for n in range(rows) for name in "abc"]
-
-
 def _word(column: str) -> str:
     return f"(SELECT id FROM words WHERE guild = :guild AND text = {column})"
 
 
-def _numbered(trigrams: Sequence[tuple[str, str, str]]) -> tuple[str, dict[str, str]]:
-    """The table `numbered`, with each trigram's place and the IDs of its words, and the parameters that it needs."""
-    padded = [*trigrams, *[("", "", "")] * (-len(trigrams) % _LIST_STEP)]
-    sql = f"""{_wanted(len(padded))}, numbered AS MATERIALIZED (
-        SELECT place, coalesce({_word("a")}, 0) AS first, {_word("b")} AS second, coalesce({_word("c")}, 0) AS third
-        FROM wanted)"""
-    return sql, dict(zip(_names(len(padded)), chain.from_iterable(padded), strict=True))
+_NUMBERED = f"""WITH numbered AS MATERIALIZED (
+    SELECT place, coalesce({_word("a")}, 0) AS first, {_word("b")} AS second, coalesce({_word("c")}, 0) AS third
+    FROM ({text_rows.table("a", "b", "c")}) AS wanted)"""
+"""The table `numbered`, with the place of each trigram in `:rows` and the IDs of its words."""
 
 
 def _sources_around(where: str, column: str, pivot: str) -> str:
@@ -135,18 +117,17 @@ class StyleSources:
     def _matches(self, sources: str, trigrams: Sequence[tuple[str, str, str]], *, each: int, most: int) -> list[Match]:
         if not trigrams:
             return []
-        table, words = _numbered(trigrams)
         # The cross join keeps SQLite to the trigrams' order, so that the limit leaves out the last ones.
-        sql = f"""{table} SELECT {_COLUMNS}, place FROM numbered CROSS JOIN messages
+        sql = f"""{_NUMBERED} SELECT {_COLUMNS}, place FROM numbered CROSS JOIN messages
             WHERE id = ANY(ARRAY({sources})) AND {_SAYABLE} LIMIT :most"""
-        return list(map(Match._make, self._query(sql, **words, each=each // 2, most=most)))
+        return list(map(Match._make, self._query(sql, rows=text_rows.parameter(trigrams), each=each // 2, most=most)))
 
     def _for_each(self, column: str, trigrams: Sequence[tuple[str, str, str]]) -> list[ResultRow]:
         """One row for each trigram. `column` may use the IDs of its words: first, second and third."""
         if not trigrams:
             return []
-        table, words = _numbered(trigrams)
-        return self._query(f"{table} SELECT {column} FROM numbered ORDER BY place", **words)[: len(trigrams)]
+        sql = f"{_NUMBERED} SELECT {column} FROM numbered ORDER BY place"
+        return self._query(sql, rows=text_rows.parameter(trigrams))
 
     def _messages(self, where: str, **parameters: object) -> list[SourceMessage]:
         found = self._query(f"SELECT {_COLUMNS} FROM messages WHERE {where} AND {_SAYABLE} ORDER BY id", **parameters)

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from storage.database import Snapshot
+from storage.model import text_rows
 
 _ROWS_COUNTED = 100
 """Of each word's transitions. It is enough to tell a common word from a rare one."""
 _MOST_LISTED = 2_000
-_LIST_STEP = 16
-"""A list of values is padded to a multiple of this, so that few different statements have to be prepared."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,13 +38,11 @@ class StoredVocabulary:
         return uses
 
     def beginnings(self, prefixes: Sequence[str]) -> list[str]:
-        padded = [*prefixes, *[prefixes[0]] * (-len(prefixes) % _LIST_STEP)]
-        values = ", ".join(f"(CAST(:p{number} AS TEXT))" for number in range(len(padded)))
         found = self.snapshot.query(
-            f"""WITH wanted (prefix) AS (VALUES {values})
-            SELECT prefix, (SELECT min(folded) FROM words WHERE guild = :guild AND folded >= prefix) FROM wanted""",
+            f"""SELECT prefix, (SELECT min(folded) FROM words WHERE guild = :guild AND folded >= prefix)
+            FROM ({text_rows.table("prefix")}) AS wanted""",
             guild=self.guild,
-            **{f"p{number}": prefix for number, prefix in enumerate(padded)},
+            rows=text_rows.parameter(zip(prefixes)),
         )
         return sorted({prefix for prefix, first in found if first and first.startswith(prefix)})
 
