@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
@@ -11,19 +11,17 @@ from functools import partial
 import discord
 
 from bot.chat.base_client import BaseClient
-from bot.chat.places import home_id, scope_of
+from bot.chat.places import home_id
 from bot.chat.replies.buttons import Offer
+from bot.chat.replies.checked_context import CheckedContext
 from bot.chat.replies.delivery import ChannelSender, InteractionSender, Payload, can_post, payloads, permissions_in
-from bot.chat.replies.freshness import Sources, checking
-from bot.chat.replies.server_context import ServerContext
-from bot.commands.framework.command import DATABASE_AWAY, Arguments, Command, command
-from bot.commands.framework.context import NO_GUILD, Attachment, Outdated, Reply
-from bot.engine import lookups
+from bot.chat.replies.freshness import checking
+from bot.chat.replies.reply_buttons import buttons_for
+from bot.commands.framework.command import DATABASE_AWAY, Arguments, Command
+from bot.commands.framework.context import NO_GUILD, Outdated, Reply
 from bot.engine.reply.gate import OwnWords
-from bot.engine.scope import ReplyScope, Voice
 from bot.engine.settings import COMMANDS, LISTENING
 from bot.errors import UserError
-from bot.pictures.card import Card
 from storage.database import StorageError
 
 log = logging.getLogger(__name__)
@@ -33,13 +31,13 @@ _FILTERED = (200_000, 240_000)  # Discord's codes for AutoMod and for a harmful 
 _MOST_ATTEMPTS = 4
 TYPING_AFTER, _TYPING_LASTS = 1.5, 8.0  # seconds; Discord shows it for 10
 _SLOW = 2.5  # seconds without an answer, after which the bot checks whether the database is locked
-_AGAIN, _CARD, _CANCEL = OwnWords("Again"), OwnWords("Card"), OwnWords("Cancel")
+_CANCEL = OwnWords("Cancel")
 _KEPT_CHANGING = OwnWords("Messages or permissions kept changing while I worked on that. Try again.")
 _HELD_UP = OwnWords("My database is busy with other work. I'll answer here as soon as it is free.")
 _STOPPING = OwnWords("I'm shutting down, so I can't finish that. Try again when I'm back.")
 
 
-class DiscordContext(ServerContext):
+class DiscordContext(CheckedContext):
     """Runs one command and sends its replies."""
 
     def __init__(
@@ -54,7 +52,6 @@ class DiscordContext(ServerContext):
         self.client, self.engine, self.commands = client, client.engine, client.catalogue
         self.command, self.source, self.prefix = command, source, prefix
         self.sample, self.arguments = client.sample, {}
-        self._sources: Sources | None = None
         self._has_posted = False
         self._waiting_since: float | None = None
         """When the asker began to wait for an answer, if they are waiting."""
@@ -147,26 +144,6 @@ class DiscordContext(ServerContext):
             return True
         return (await self.engine.settings.of(self.guild)).get(COMMANDS, self.channel)
 
-    async def scope(self) -> ReplyScope:
-        """Also records what `check_sources` checks, except for admin commands, which must never run twice."""
-        await self.client.events.caught_up(self.guild)
-        if self._sources is None and not self.command.admin:
-            await self.watch_for_removals()
-        scope = await self._current_scope()
-        if self._sources:
-            self._sources.channels.update(scope.audience or ())
-        return scope
-
-    async def watch_for_removals(self) -> None:
-        """If any text is removed between now and the reply, run the command again."""
-        await self.engine.learner.settle(self.guild)
-        self._sources = Sources(await self.engine.learner.revision(self.guild))
-
-    async def _current_scope(self) -> ReplyScope:
-        settings = await self.engine.settings.of(self.guild)
-        scope = scope_of(self.server, self.place, settings, asker=self.asker)
-        return replace(scope, audience=frozenset(scope.audience or ()) - self.client.events.channels_being_erased)
-
     async def next_step(self) -> str:
         prefix, who = self.prefix, "You" if self.is_admin else "An admin"
         if (await self.engine.settings.of(self.guild)).get(LISTENING, self.channel):
@@ -175,56 +152,6 @@ class DiscordContext(ServerContext):
             f"I'm not listening in this channel. {who} can start that with `{prefix}train`, "
             f"or with `{prefix}train all` for every channel."
         )
-
-    async def voice(self, who: str) -> Voice:
-        voice = await super().voice(who)
-        self.rely_on_consent(style.member for style in voice if style.member)
-        return voice
-
-    def rely_on_consent(self, members: Iterable[int]) -> None:
-        if self._sources:
-            self._sources.members.update(members)
-
-    def rely_on_nothing(self) -> None:
-        """The next reply uses nothing that has been read so far."""
-        self._sources = None
-
-    async def check_sources(self) -> None:
-        """Raise `Outdated` if anything that the command has read may no longer be used here."""
-        if (sources := self._sources) is None:
-            return
-        await self.client.events.caught_up(self.guild)
-        if not (
-            self.client.get_guild(self.guild)
-            and await self.engine.voices.may_imitate(self.guild, sources.members)
-            and await self.engine.learner.has_only_added_since(self.guild, sources.revision)
-            and sources.channels.issubset((await self._current_scope()).audience or ())
-        ):
-            raise Outdated
-
-    async def keep_sources(self, reply: Reply) -> Sources:
-        """What `may_reuse` needs to know about a reply. Call this before the reply is posted."""
-        assert self._sources
-        return replace(self._sources, keys=reply.sources, digest=await self._digest(reply.sources))
-
-    async def may_reuse(self, earlier: Sources) -> bool:
-        """Whether an earlier reply could still be made here, but for blocked words. If so, it counts as just read.
-
-        The removal of other messages doesn't matter, unless the reply's own sources aren't known.
-        """
-        self.rely_on_nothing()
-        audience, learner = (await self.scope()).audience or (), self.engine.learner
-        is_intact = await learner.has_only_added_since(self.guild, earlier.revision) or (
-            bool(earlier.keys) and await self._digest(earlier.keys) == earlier.digest
-        )
-        may_imitate = await self.engine.voices.may_imitate(self.guild, earlier.members)
-        if not (is_intact and may_imitate and earlier.channels.issubset(audience)):
-            return False
-        self.rely_on_consent(earlier.members)
-        return True
-
-    async def _digest(self, keys: Sequence[int]) -> int:
-        return hash(tuple(await lookups.texts(self.engine, self.guild, keys))) if keys else 0
 
     async def post(self, reply: Reply, offer: Offer | None = None) -> discord.Message | None:
         """Send a reply and return its last message, or None without permission to post.
@@ -262,14 +189,7 @@ class DiscordContext(ServerContext):
         return {"content": payloads(await self.censor(reply))[-1]["content"], "view": None}
 
     async def send(self, reply: Reply) -> None:
-        actions: dict[str, Callable[[discord.Interaction], Awaitable[None]]] = {}
-        if reply.again:
-            actions[_AGAIN] = partial(_again, self.client, self.command, self.arguments, self.asker, self.prefix)
-        if reply.card and (reply.again or reply.poem):  # a sentence in a conversation goes without buttons
-            actions[_CARD] = _CardButton(self.client, reply.card, await self.keep_sources(reply)).press
-        handlers = list(actions.values())
-        offer = self.client.buttons.offer(list(actions), lambda press, at: handlers[at](press)) if actions else None
-        await self.post(reply, offer)
+        await self.post(reply, await buttons_for(reply, self, partial(DiscordContext, self.client)))
 
     async def refuse(self, reason: str) -> None:
         try:
@@ -329,44 +249,3 @@ class DiscordContext(ServerContext):
             return None
         finally:
             self.client.buttons.withdraw(offer)
-
-
-async def _again(
-    client: BaseClient,
-    command: Command,
-    arguments: Arguments,
-    asker: int,
-    prefix: str,
-    interaction: discord.Interaction,
-) -> None:
-    """The asker's press redraws the reply. Anyone else gets a new one, so that they can't replace the asker's."""
-    context = DiscordContext(client, command, interaction, prefix=prefix)
-    context.sender = InteractionSender(interaction, redraw=interaction.user.id == asker)
-    context.asker = asker  # `me` stays who it was
-    await context.run(arguments)
-
-
-class _CardButton:
-    """The first press posts a reply as a picture. Later ones get it in private, so that it can't flood the channel."""
-
-    def __init__(self, client: BaseClient, card: Card, sources: Sources) -> None:
-        self._client, self._card, self._sources = client, card, sources
-        self._is_posted = False
-
-    async def press(self, interaction: discord.Interaction) -> None:
-        drawing = command("card", private=self._is_posted)(self._draw)
-        self._is_posted = True
-        await DiscordContext(self._client, drawing, interaction).run({})
-
-    async def _draw(self, context: DiscordContext) -> Reply:
-        if not await context.may_reuse(self._sources):
-            raise UserError("Some of that reply's words can no longer be used here. Ask for a new one.")
-        gate = await context.gate()
-
-        def draw() -> Attachment:
-            from bot.pictures.typesetter import draw_card  # here, so that matplotlib loads off the event loop
-
-            picture = draw_card(self._card, gate)
-            return Attachment("card.png", picture.png, picture.alt)
-
-        return Reply("", files=[await context.engine.analyzer.run(context.guild, draw)], sources=self._sources.keys)
