@@ -3,7 +3,6 @@
 import csv
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import IO, Self
 
 import numpy as np
@@ -37,14 +36,18 @@ def _begins_context(runs: SymbolColumns) -> NDArray[np.bool_]:
 def _allowed_runs(
     table: NgramTable, runs: SymbolColumns, allows: Callable[[str], bool], *, letters: bool
 ) -> NDArray[np.bool_]:
-    allows_part = lru_cache(maxsize=2**16)(allows)
+    """Each symbol, each context and each whole run is asked about once."""
 
-    def is_allowed(run: NDArray[np.unsignedinteger]) -> bool:
-        symbols = [table.symbols[number] for number in run.tolist()]
-        context, whole = spoken(symbols[:-1], letters=letters), spoken(symbols, letters=letters)
-        return allows_part(context) and all(map(allows_part, symbols)) and allows(whole)
+    def allows_each(some: SymbolColumns) -> NDArray[np.bool_]:
+        texts = (spoken(run, letters=letters) for run in zip(*symbols[some], strict=True))
+        return np.fromiter(map(allows, texts), bool, some.shape[1])
 
-    return np.fromiter(map(is_allowed, runs.T), bool, runs.shape[1])
+    symbols = np.array(table.symbols, object)
+    is_allowed, used = np.zeros(len(symbols), bool), np.unique(runs)
+    is_allowed[used] = list(map(allows, symbols[used]))
+    begins = _begins_context(runs)
+    context_allowed = allows_each(runs[:-1, begins])[np.cumsum(begins) - 1]
+    return np.logical_and(is_allowed[runs].all(axis=0), context_allowed & allows_each(runs))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,11 +1,11 @@
 """The three ways to read stored text as symbols: folded words, letters as written, and the paper's bare letters."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from functools import cache
 
-from bot.markov.ngrams import END
+from bot.markov.ngrams import END, NgramTable
 from bot.text.tokens import GAP, fold, is_face, join
 
 _WRAPPING = "\"'“”„‘’«»()[]{}*_~-–—「」『』（）"
@@ -17,23 +17,24 @@ class Alphabet(Enum):
     PROSE = "letters with their case, spaces and the marks that end a clause, in sentences"
     PAPER = "small letters and spaces, as one running text"
 
-    def read(self, pages: Iterable[str], allows: Callable[[str], bool]) -> Iterator[Sequence[str]]:
-        """Cleaned text as one stream of symbols, in pieces. A word that isn't allowed leaves a GAP."""
+    def count(self, pages: Iterable[str], width: int, allows: Callable[[str], bool]) -> NgramTable:
+        """Count the runs of symbols in cleaned text. A word that isn't allowed leaves a GAP."""
 
-        @cache
         def form(token: str) -> str:
             if token in (END, GAP):
                 return "" if token == END and self is Alphabet.PAPER else token
             return self.form(token) if allows(token) else GAP
 
-        for number, page in enumerate(pages):
-            tokens = list(map(form, f"{page}\n".replace("\n", " \n ").split(" ")[:-1]))
-            if self is Alphabet.WORDS:
-                yield tokens
-            elif self is Alphabet.PROSE:
-                yield join(tokens).replace(" \n", END).replace("\n ", END)
-            else:
-                yield " " * bool(number) + join(tokens)
+        tokens = ((page.replace("\n", " \n ") + " \n").split(" ") for page in pages)
+        if self is Alphabet.WORDS:
+            return NgramTable.count(tokens, width, form)
+        return NgramTable.count(self._texts(tokens, form), width)
+
+    def _texts(self, pages: Iterable[list[str]], form: Callable[[str], str]) -> Iterator[str]:
+        known_form = cache(form)
+        for number, tokens in enumerate(pages):
+            text = join(map(known_form, tokens))
+            yield text.replace(" \n", END).replace("\n ", END) if self is Alphabet.PROSE else " " * bool(number) + text
 
     def form(self, token: str) -> str:
         """What this alphabet keeps of a token, which may be nothing."""

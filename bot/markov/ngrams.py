@@ -2,7 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import count as counter
 from random import Random
 from typing import Self
@@ -22,6 +23,7 @@ FIRST_REAL = 2
 SymbolColumns = NDArray[np.unsignedinteger]
 
 _BYTES_A_SYMBOL = 150  # its string and its places in the list and the dictionary
+_SORTED_AT_ONCE = 500_000  # symbols
 
 
 class NgramTable:
@@ -38,21 +40,25 @@ class NgramTable:
         self._searchable = [column.data for column in columns]
 
     @classmethod
-    def count(cls, pieces: Iterable[Sequence[str]], width: int) -> Self:
-        """Count one stream of symbols, given in pieces. Memory follows the table's size and not the stream's."""
+    def count(cls, pieces: Iterable[Sequence[str]], width: int, form: Callable[[str], str] = str) -> Self:
+        """Count one stream, given in pieces. Memory follows the table's size and not the stream's.
+
+        `form` gives the symbol that an item of the stream counts as. It is asked once for each different item.
+        """
         numbers: defaultdict[str, int] = defaultdict(counter(FIRST_REAL).__next__, {END: 0, GAP: 1})
+        number = cache(lambda item: numbers[form(item)])
         tables: list[tuple[SymbolColumns, Integers]] = []
-        rest: SymbolColumns = np.zeros(1, np.uint8)
+        stream: SymbolColumns = np.zeros(1, np.uint8)
         for piece in pieces:
-            numbered = np.fromiter(map(numbers.__getitem__, piece), np.uint32, len(piece))
-            stream = np.concatenate([rest, numbered.astype(np.min_scalar_type(len(numbers)))])
-            whole = max(len(stream) - width + 1, 0)
-            tables.append(_tally(_runs(stream, whole, width)))
-            rest = stream[whole:]
-            if sum(len(counts) for _, counts in tables[1:]) > 2 * len(tables[0][1]):
-                tables = [_merge(tables)]
-        tables.append(_tally(_runs(np.pad(rest, (0, width)), len(rest), width)))
-        return cls(numbers, *_merge(tables))
+            stream = np.concatenate([stream, _numbered(piece, number).astype(np.min_scalar_type(len(numbers)))])
+            if (whole := len(stream) - width + 1) >= _SORTED_AT_ONCE:
+                tables.append(_tally(_runs(stream, whole, width)))
+                stream = stream[whole:]
+                if sum(len(counts) for _, counts in tables[1:]) > 2 * len(tables[0][1]):
+                    tables = [_merge(tables)]
+        number.cache_clear()
+        tables.append(_tally(_runs(np.pad(stream, (0, width)), len(stream), width)))
+        return cls(numbers, *(_merge(tables) if len(tables) > 1 else tables[0]))
 
     @classmethod
     def of_pairs(cls, symbols: Sequence[str], matrix: Sequence[Sequence[int]]) -> Self:
@@ -76,7 +82,7 @@ class NgramTable:
         """How often each symbol, END among them, followed a context that is shorter than the table's width."""
         span = self._span(context)
         column = self.columns[len(context), span]
-        starts = _starts(column)
+        starts = _starts([column])
         found = zip(column[starts].tolist(), np.add.reduceat(self.counts[span], starts).tolist(), strict=True)
         return {self.symbols[number]: count for number, count in found if self.symbols[number] != GAP}
 
@@ -91,7 +97,11 @@ class NgramTable:
         if may_end:
             real[-1] |= self.columns[length - 1] == 0
         kept = real.all(axis=0)
-        return _tally(self.columns[:length, kept], self.counts[kept])
+        columns, counts = self.columns[:length].compress(kept, axis=1), self.counts[kept]
+        if length == self.width:
+            return columns, counts
+        starts = _starts(columns)
+        return columns.take(starts, axis=1), np.add.reduceat(counts, starts)
 
     def commonest(self, length: int) -> Iterator[tuple[list[str], int, float]]:
         """Unbroken sequences with their count and share, the most frequent first."""
@@ -108,38 +118,82 @@ class NgramTable:
         return slice(low, high)
 
 
+def _starts(columns: SymbolColumns | Sequence[NDArray[np.integer]]) -> NDArray[np.intp]:
+    """Where each stretch of equal runs begins, among some that are sorted."""
+    differs = np.zeros(len(columns[0]), bool)
+    differs[:1] = True
+    for column in columns:
+        differs[1:] |= column[1:] != column[:-1]
+    return np.flatnonzero(differs)
+
+
+def _numbered(piece: Sequence[str], number: Callable[[str], int]) -> NDArray[np.uint32]:
+    """The number of each item. New items are asked for in the order in which they first appear."""
+    if not isinstance(piece, str):
+        return np.fromiter(map(number, piece), np.uint32, len(piece))
+    codes = np.frombuffer(piece.encode("utf-32-le"), np.uint32)
+    first_places = np.full(codes.max(initial=0) + 1, len(codes))
+    np.minimum.at(first_places, codes, np.arange(len(codes)))
+    numbers = np.zeros(len(first_places), np.uint32)
+    for place in np.sort(first_places[first_places < len(codes)]).tolist():
+        numbers[codes[place]] = number(piece[place])
+    return numbers.take(codes)
+
+
 def _runs(stream: SymbolColumns, how_many: int, width: int) -> SymbolColumns:
     runs = np.stack([stream[offset : offset + how_many] for offset in range(width)])
     for offset in range(2, width):
         runs[offset] *= runs[offset - 1] >= FIRST_REAL
     # An END that nothing follows would count as an empty sentence.
-    return runs[:, (runs[0] >= FIRST_REAL) | ((runs[0] == 0) & (runs[min(1, width - 1)] >= FIRST_REAL))]
+    return runs.compress((runs[0] >= FIRST_REAL) | ((runs[0] == 0) & (runs[min(1, width - 1)] >= FIRST_REAL)), axis=1)
 
 
-def _merge(tables: Sequence[tuple[SymbolColumns, Integers]]) -> tuple[SymbolColumns, Integers]:
-    return _tally(np.hstack([columns for columns, _ in tables]), np.concatenate([counts for _, counts in tables]))
-
-
-def _tally(columns: SymbolColumns, counts: Integers | None = None) -> tuple[SymbolColumns, Integers]:
-    """Sort the runs and add up those that are equal."""
-    # Sorting one packed number is several times faster than sorting by columns, and ranks keep it in 64 bits.
-    base, ceiling = int(columns.max(initial=0)) + 1, 1
-    keys = np.zeros(columns.shape[1], np.int64)
-    for column in columns:
-        if ceiling * base >= 2**63:
-            keys, ceiling = np.unique(keys, return_inverse=True)[1], len(keys)
-        keys *= base
-        keys += column
-        ceiling *= base
-    order = np.argsort(keys)
+def _tally(runs: SymbolColumns) -> tuple[SymbolColumns, Integers]:
+    """Each different run, in sorted order, with its count."""
+    keys, unpack = _packed(runs)
     keys.sort()
-    starts = _starts(keys)
-    sums = np.diff(starts, append=len(keys)) if counts is None else np.add.reduceat(counts[order], starts)
-    return columns.take(order[starts], axis=1), sums
+    starts = _starts([keys])
+    return unpack(keys[starts]), np.diff(starts, append=len(keys))
 
 
-def _starts(ordered: NDArray[np.integer]) -> NDArray[np.intp]:
-    """Where each stretch of equal values begins."""
-    differs = np.ones(len(ordered), bool)
-    differs[1:] = ordered[1:] != ordered[:-1]
-    return np.flatnonzero(differs)
+def _merge(tables: list[tuple[SymbolColumns, Integers]]) -> tuple[SymbolColumns, Integers]:
+    """The sum of some sorted tables. The list is emptied, to make room."""
+    keys, unpack = _packed(np.hstack([columns for columns, _ in tables]))
+    counts = np.concatenate([counts for _, counts in tables])
+    tables.clear()
+    order = np.argsort(keys, kind="stable")  # this kind makes use of the stretches that are in order already
+    keys = keys[order]
+    counts = counts[order]
+    del order
+    starts = _starts([keys])
+    keys = keys[starts]
+    counts = np.add.reduceat(counts, starts)
+    return unpack(keys), counts
+
+
+def _packed(runs: SymbolColumns) -> tuple[Integers, Callable[[Integers], SymbolColumns]]:
+    """Each run as one number, which sorts several times faster than columns do, and a function that undoes that.
+
+    Where another symbol wouldn't fit in 64 bits, the numbers so far are replaced with their ranks.
+    """
+    width, kind, bits = len(runs), runs.dtype, int(runs.max(initial=0)).bit_length()
+    keys, used = np.zeros(runs.shape[1], np.int64), 0
+    ranked: dict[int, Integers] = {}
+    for place, column in enumerate(runs):
+        if used + bits > 63:
+            ranked[place], keys = np.unique(keys, return_inverse=True)
+            used = len(ranked[place]).bit_length()
+        keys <<= bits
+        keys |= column
+        used += bits
+
+    def unpack(keys: Integers) -> SymbolColumns:
+        columns = np.empty((width, len(keys)), kind)
+        for place in reversed(range(width)):
+            columns[place] = keys & (2**bits - 1)
+            keys >>= bits
+            if place in ranked:
+                keys = ranked[place][keys]
+        return columns
+
+    return keys, unpack

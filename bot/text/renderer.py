@@ -97,6 +97,8 @@ def is_safe(text: str) -> bool:
 
 def is_safe_stored(text: str) -> bool:
     """The same for a stored sentence or message, in which a GAP is allowed."""
+    if text.isalpha():  # every leak has a digit, a mark or a second word
+        return True
     if _ONLY_WORDS.fullmatch(text):
         return hide_spread_leaks(text) == text
     if "<" in text:

@@ -1,62 +1,56 @@
 """The long reads behind letter chains, matrices and styles: stored text in bulk, and a word's whole row."""
 
-from collections.abc import Callable, Iterator, Sequence
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 
 from storage.database import Snapshot, integers
 
 _PAGE = 200_000  # characters
 _SHORT_MESSAGE = 20  # characters; caps the number of messages where they are shorter still
-_USUAL_MESSAGE = 50  # characters; listing messages is slow, so at first only enough of this length are listed
+_FETCHED_AT_ONCE = 1_000  # messages
+_SEPARATOR = "\x1e"  # cleaning takes it for the end of a line, so no stored text holds it
 
-_LATEST = """SELECT id, length(text), has_secret, key FROM messages
-    WHERE {which} AND text <> '' AND NOT (channel = ANY(:hidden)) AND key <= :last ORDER BY key DESC LIMIT :limit"""
-_JOINED = """SELECT string_agg(text, :edge)
-    FROM (SELECT text FROM messages WHERE id = ANY(:ids) ORDER BY key DESC) AS newest"""
+_USABLE = "text <> '' AND NOT (channel = ANY(:hidden))"
+
+_Batch = list[tuple[str, str]]
+"""Each message's text, with "1" if it is marked as holding a secret and "0" if not."""
 
 
 class NewestMessages:
-    """The newest messages of some kind outside the hidden channels, up to a number of characters."""
+    """The newest messages of some kind, up to a number of characters. They can be read once."""
 
-    def __init__(self, snapshot: Snapshot, which: str, hidden: Sequence[int], most: int, **parameters: object) -> None:
-        def listed(limit: int, last: int = 2**63 - 1) -> NDArray[np.int64]:
-            sql = _LATEST.format(which=which)
-            return integers(snapshot, sql, 4, hidden=hidden, limit=limit, last=last, **parameters)
-
-        limit, expected = most // _SHORT_MESSAGE, most // _USUAL_MESSAGE + 1
-        found = listed(expected)
-        if len(found) == expected and found[:-1, 1].sum() < most:
-            found = np.concatenate([found[:-1], listed(limit + 2 - expected, int(found[-1, 3]))])
-        ids, lengths, has_secret, _ = found.T
-        ends = np.cumsum(lengths)
-        kept = min(limit, int(np.searchsorted(ends, most)) + 1)
-        self._snapshot, self._ids, self._ends = snapshot, ids[:kept].copy(), ends[:kept]
-        self._has_secret = has_secret[:kept] != 0
-        self.whole = kept >= len(ids)
-        """Whether every message fitted."""
-
-    def __len__(self) -> int:
-        return len(self._ids)
+    def __init__(self, batches: Iterable[_Batch], most: int) -> None:
+        self._batches, self._most = batches, most
+        self.whole = True
+        """Whether every message fitted. This is known once the pages have been read."""
 
     def pages(self, screen: Callable[[str], str]) -> Iterator[str]:
         """The cleaned text, a sentence a line, in pieces small enough to handle without holding up other threads.
 
         A message that is marked as holding a secret is passed through `screen` first.
         """
-        starts = np.flatnonzero(np.diff(self._ends // _PAGE)) + 1
-        for ids, has_secret in zip(np.split(self._ids, starts), np.split(self._has_secret, starts), strict=True):
-            [texts] = self._snapshot.query(_JOINED, ids=ids[~has_secret].tolist(), edge="\n")
-            if has_secret.any():
-                sql = "SELECT text FROM messages WHERE id = ANY(:ids)"
-                texts += tuple(screen(text) for (text,) in self._snapshot.query(sql, ids=ids[has_secret].tolist()))
-            if page := "\n".join(filter(None, texts)):
-                yield page
+        page: list[str] = []
+        characters, page_end, most_messages = 0, _PAGE, self._most // _SHORT_MESSAGE
+        for number, (text, has_secret) in enumerate(chain.from_iterable(self._batches)):
+            if characters >= self._most or number == most_messages:
+                self.whole = False
+                break
+            characters += len(text)
+            if characters >= page_end and page:
+                yield "\n".join(page)
+                page, page_end = [], page_end + _PAGE
+            if usable := text if has_secret == "0" else screen(text):
+                page.append(usable)
+        if page:
+            yield "\n".join(page)
 
 
 def of_style(snapshot: Snapshot, style: int, hidden: Sequence[int], *, most: int) -> NewestMessages:
-    return NewestMessages(snapshot, "style = :style", hidden, most, style=style)
+    """No index has a style's messages in order of time, so they are listed first."""
+    sql = f"SELECT id FROM messages WHERE style = :style AND {_USABLE} ORDER BY key DESC LIMIT :limit"
+    [ids] = integers(snapshot, sql, 1, style=style, hidden=hidden, limit=most // _SHORT_MESSAGE + 1).T
+    parts = (ids[at : at + _FETCHED_AT_ONCE].tolist() for at in range(0, len(ids), _FETCHED_AT_ONCE))
+    return NewestMessages((_newest(snapshot, "id = ANY(:ids)", ids=part)[0] for part in parts), most)
 
 
 def of_server(
@@ -70,8 +64,33 @@ def of_server(
     books: bool = False,
 ) -> NewestMessages:
     """What makes up the server's own voice, less some styles; with `books`, its books too."""
-    which = "guild = :guild AND (book <= :books OR style = :server) AND NOT (style = ANY(:without))"
-    return NewestMessages(snapshot, which, hidden, most, guild=guild, server=server, without=without, books=int(books))
+    which = f"""guild = :guild AND key <= :last AND {_USABLE}
+        AND (book <= :books OR style = :server) AND NOT (style = ANY(:without))"""
+
+    def batches() -> Iterator[_Batch]:
+        last = 2**63 - 1
+        while True:
+            batch, oldest = _newest(
+                snapshot, which, guild=guild, last=last, hidden=hidden, books=int(books), server=server, without=without
+            )
+            yield batch
+            if len(batch) < _FETCHED_AT_ONCE:
+                return
+            last = oldest - 1
+
+    return NewestMessages(batches(), most)
+
+
+def _newest(snapshot: Snapshot, which: str, **parameters: object) -> tuple[_Batch, int]:
+    """Some messages, newest first, and the oldest one's key. They come as one row, for the reason `integers` gives."""
+    [(texts, marks, oldest)] = snapshot.query(
+        f"""SELECT string_agg(text, :separator), string_agg(CASE has_secret WHEN 0 THEN '0' ELSE '1' END, ''), min(key)
+        FROM (SELECT text, has_secret, key FROM messages WHERE {which} ORDER BY key DESC LIMIT :limit) AS newest""",
+        separator=_SEPARATOR,
+        limit=_FETCHED_AT_ONCE,
+        **parameters,
+    )
+    return (list(zip(texts.split(_SEPARATOR), marks, strict=True)), oldest) if texts else ([], 0)
 
 
 def neighbours(

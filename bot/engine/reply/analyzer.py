@@ -81,7 +81,7 @@ class Analysis:
         return counted
 
     def count_pages(self, pages: Iterable[str], alphabet: Alphabet, width: int) -> NgramTable:
-        return NgramTable.count(alphabet.read(pages, self.allows), width)
+        return alphabet.count(pages, width, self.allows)
 
     def _count(self, voice: Voice, alphabet: Alphabet, width: int, most: int) -> Counted:
         if voice == (LECTURE,):

@@ -63,7 +63,7 @@ class Blocklist:
         """Whether the text holds an entry as whole words, inflected or not, or a word that a wildcard covers."""
         if self._matches(text):
             return True
-        if not text.isascii() and self._matches(text.translate(_GREEK_CAPITALS)):
+        if not text.isascii() and (latin := text.translate(_GREEK_CAPITALS)) != text and self._matches(latin):
             return True
         # Emphasis inside a word vanishes when Discord shows it.
         return ("*" in text or "__" in text or "~~" in text) and self._matches(re.sub(r"[*_~\\]", "", text))
