@@ -46,8 +46,9 @@ def _allowed_runs(
     is_allowed, used = np.zeros(len(symbols), bool), np.unique(runs)
     is_allowed[used] = list(map(allows, symbols[used]))
     begins = _begins_context(runs)
-    context_allowed = allows_each(runs[:-1, begins])[np.cumsum(begins) - 1]
-    return np.logical_and(is_allowed[runs].all(axis=0), context_allowed & allows_each(runs))
+    allowed = allows_each(runs)
+    allowed &= allows_each(runs[:-1, begins])[np.cumsum(begins) - 1] & is_allowed[runs].all(axis=0)
+    return allowed
 
 
 @dataclass(frozen=True, kw_only=True)

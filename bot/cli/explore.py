@@ -60,10 +60,14 @@ def _note_if_truncated(survey: "Survey") -> None:
 def _list(shares: Sequence["Share"], key: str) -> None:
     from bot.analysis.matrix import END_LABEL
 
-    digits = len(f"{shares[0].count:,}")
-    for share in shares:
-        line = f"{share.count:>{digits},}  {share.probability:.4f}  {share.text or END_LABEL}"
-        options.emit(line, **{key: share.text}, count=share.count, probability=share.probability)
+    if options.wants_json():
+        for share in shares:
+            options.emit("", **{key: share.text}, count=share.count, probability=share.probability)
+        return
+    # Only the words pass the gate, which takes several times as long over a line with figures.
+    digits, censor = len(f"{shares[0].count:,}"), options.gate().censor
+    lines = (f"{one.count:>{digits},}  {one.probability:.4f}  {censor(one.text or END_LABEL)}" for one in shares)
+    click.echo("\n".join(lines))
 
 
 @click.command()
@@ -96,7 +100,7 @@ def next_(word: tuple[str, ...], who: str | None, top: int | None, png: Path | N
     """Show what follows WORD: count, probability and word."""
     from bot.engine.reply.word_statistics import neighbourhood
 
-    found = _ask(who, partial(neighbourhood, typed=" ".join(word)))
+    found = _ask(who, partial(neighbourhood, typed=" ".join(word), with_before=bool(png)))
     if png:
         from bot.pictures.charts import chain_around
 

@@ -46,8 +46,9 @@ class NewestMessages:
 
 
 def of_style(snapshot: Snapshot, style: int, hidden: Sequence[int], *, most: int) -> NewestMessages:
-    """No index has a style's messages in order of time, so they are listed first."""
-    sql = f"SELECT id FROM messages WHERE style = :style AND {_USABLE} ORDER BY key DESC LIMIT :limit"
+    """No index has a style's messages in order of time, so they are listed first, which is quickest by row number."""
+    sql = f"""SELECT id FROM messages WHERE id = ANY(ARRAY(SELECT id FROM messages WHERE style = :style))
+        AND {_USABLE} ORDER BY key DESC LIMIT :limit"""
     [ids] = integers(snapshot, sql, 1, style=style, hidden=hidden, limit=most // _SHORT_MESSAGE + 1).T
     parts = (ids[at : at + _FETCHED_AT_ONCE].tolist() for at in range(0, len(ids), _FETCHED_AT_ONCE))
     return NewestMessages((_newest(snapshot, "id = ANY(:ids)", ids=part)[0] for part in parts), most)
@@ -97,12 +98,12 @@ def neighbours(
     snapshot: Snapshot, styles: Sequence[int], hidden: Sequence[int], *, words: Sequence[int], backwards: bool = False
 ) -> list[tuple[str, int]]:
     """The folded words after any of these words, or before them, with counts. "" is a sentence's edge."""
-    side = "previous" if backwards else "next"
+    side, groups = ("previous", "style, word, previous") if backwards else ("next", "next")  # key order needs no sort
     return snapshot.query(
         f"""SELECT coalesce(folded, ''), CAST(sum(total) AS BIGINT) FROM (
             SELECT {side} AS neighbour, sum(count) AS total FROM transitions
             WHERE style = ANY(:styles) AND word = ANY(:words) AND {side} + 0 >= 0 AND NOT (channel = ANY(:hidden))
-            GROUP BY {side}
+            GROUP BY {groups}
         ) AS ways LEFT JOIN words ON words.id = neighbour GROUP BY folded""",
         styles=styles,
         hidden=hidden,

@@ -66,7 +66,9 @@ class Portrait:
     """False where there is nobody to compare with, and these are merely the most frequent."""
 
 
-async def neighbourhood(analyzer: Analyzer, scope: ReplyScope, voice: Voice, typed: str) -> Neighbourhood:
+async def neighbourhood(
+    analyzer: Analyzer, scope: ReplyScope, voice: Voice, typed: str, *, with_before: bool = True
+) -> Neighbourhood:
     """What comes after a word and before it. Words that may not be said are left out, and the rest sum to 1."""
 
     def job(analysis: Analysis) -> Neighbourhood:
@@ -74,11 +76,12 @@ async def neighbourhood(analyzer: Analyzer, scope: ReplyScope, voice: Voice, typ
         if len(words) != 1:
             raise UserError("Give me exactly one word, and I'll show what follows it.")
         [word] = words
-        after, before = (_neighbours(analysis, word, backwards=backwards) for backwards in (False, True))
+        after = _neighbours(analysis, word, backwards=False)
         if not after and not analysis.voice and not analysis.reader.sizes():
             raise NothingLearned
         if not after:
             raise UserError(f"I haven't seen anything follow that word {'in that style' if voice else 'here'} yet.")
+        before = _neighbours(analysis, word, backwards=True) if with_before else []
         return Neighbourhood(word=word, after=after, before=before, voice=analysis.voice)
 
     return await analyzer.read(scope, voice, job)
