@@ -36,6 +36,9 @@ class Session(Protocol):
         Rows come from a RETURNING clause, or from a query that starts with WITH.
         """
 
+    async def append(self, sql: str, rows: Table, /) -> Sequence[int]:
+        """Run a bulk INSERT that adds every row, and return the IDs that were generated for them."""
+
 
 class Snapshot(Protocol):
     """Blocking reads of one unchanging state of the database, for a worker thread."""

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from bot.engine.engine import Engine
     from bot.engine.privacy.authors import AuthorMatch
 
+_ERASED_AT_ONCE = 60_000
+"""Messages. Such a step holds up a running bot's writes about as long as one of an import's."""
+
 
 @click.command()
 @click.option("--author", "who", required=True, metavar="WHO", help="A name, a username or a member's ID.")
@@ -22,8 +25,6 @@ if TYPE_CHECKING:
 @options.shared_options
 def forget(who: str, yes: bool) -> None:
     """Erase a member or a named style, and wipe the erased text from a SQLite database's file."""
-    from bot.engine.learn.batch import MOST_MESSAGES, size_for
-    from bot.engine.lookups import message_count
     from bot.engine.privacy.authors import find_author
 
     async def scrub(engine: "Engine") -> None:
@@ -40,10 +41,8 @@ def forget(who: str, yes: bool) -> None:
 
     async def erase(engine: "Engine") -> int:
         with progress("Erasing") as report:
-            # Steps as large as an import's, which hold up a running bot about as long.
-            step = min(MOST_MESSAGES, size_for(await message_count(engine)))
             erased = await engine.eraser.forget(
-                author.erasure, chunk_size=step, on_erased=lambda done: report(done, size)
+                author.erasure, chunk_size=_ERASED_AT_ONCE, on_erased=lambda done: report(done, size)
             )
         await scrub(engine)
         return erased

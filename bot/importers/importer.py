@@ -11,7 +11,8 @@ from pathlib import Path
 from bot.engine import lookups
 from bot.engine.engine import Engine
 from bot.engine.history.progress import HistoryProgress
-from bot.engine.learn.batch import MOST_MESSAGES, Outcome
+from bot.engine.learn.batch import Outcome
+from bot.engine.learn.learner import IMPORT_TRANSACTION
 from bot.engine.learn.preview import preview
 from bot.engine.message import LOCAL_GUILD, Message
 from bot.engine.moderation import ignore_list
@@ -36,7 +37,7 @@ async def import_paths(
     destination: Destination,
     on_progress: OnProgress = lambda *_: None,
     *,
-    batch_size: int = MOST_MESSAGES,
+    batch_size: int = IMPORT_TRANSACTION,
     dry_run: bool = False,
 ) -> Summary:
     """Learn files, folders and archives. `on_progress` is called on the event loop, and often.

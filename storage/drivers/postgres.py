@@ -56,6 +56,9 @@ class _Transaction:
             found = await self._connection.fetchmany(sql.format(rows=f"SELECT {', '.join(arrays)}"), pieces)
         return list(map(tuple, found))
 
+    async def append(self, sql: str, rows: Table, /) -> Sequence[int]:
+        return sorted(id_ for (id_,) in await self.bulk(f"{sql} RETURNING id", rows))
+
 
 class _Reader:
     def __init__(self, server: Server) -> None:
@@ -76,6 +79,9 @@ class _Reader:
                     self._idle.append(connection)
 
     async def bulk(self, sql: str, rows: Table, /) -> list[ResultRow]:
+        raise TypeError("A bulk write needs a transaction.")
+
+    async def append(self, sql: str, rows: Table, /) -> Sequence[int]:
         raise TypeError("A bulk write needs a transaction.")
 
 

@@ -94,6 +94,12 @@ class _Session:
                     await self.connection.executemany(statement, chunks)
         return returned
 
+    async def append(self, sql: str, rows: Table, /) -> Sequence[int]:
+        """Each new row gets one more than the highest ID. RETURNING would queue for the GIL at every row."""
+        await self.bulk(sql, rows)
+        [(last,)] = await self.query("SELECT last_insert_rowid()")
+        return range(last - len(rows) + 1, last + 1)
+
     async def tables(self) -> list[str]:
         return [name for (name,) in await self.query("SELECT name FROM sqlite_master")]
 

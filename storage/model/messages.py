@@ -47,10 +47,10 @@ def shuffle_of(text: str) -> int:
     return crc32(text.encode()) % SHUFFLE_RANGE
 
 
-async def insert(transaction: Session, messages: Sequence[StoredMessage]) -> dict[int, int]:
-    """Returns each key's row number."""
+async def insert(transaction: Session, messages: Sequence[StoredMessage]) -> Sequence[int]:
+    """Returns their row numbers."""
     rows = [(*message, shuffle_of(message.text)) for message in messages]
-    return dict(await transaction.bulk(f"INSERT INTO messages ({COLUMNS}, shuffle) {{rows}} RETURNING key, id", rows))
+    return await transaction.append(f"INSERT INTO messages ({COLUMNS}, shuffle) {{rows}}", rows)
 
 
 async def delete(transaction: Session, guild: int, keys: Sequence[int]) -> dict[int, int]:

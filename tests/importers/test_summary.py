@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from bot.cli.main import renga
-from bot.engine.learn import batch, preview
+from bot.engine.learn import preview
 from bot.engine.message import Message
 from bot.engine.reply.gate import gate_for
 from bot.engine.stats import totals
@@ -40,7 +40,7 @@ def test_a_dry_run_shows_what_the_import_shows_and_makes_no_database(run, save, 
 
 
 async def test_a_dry_run_knows_what_is_stored_erased_and_repeated(engine, save, monkeypatch):
-    monkeypatch.setattr(preview, "prepare", lambda messages: batch.prepare(messages, 2))
+    monkeypatch.setattr(preview, "BATCH", 2)
     known, deleted, new = (5 * 10**17 + n for n in range(3))
     await engine.learner.learn(GUILD, [Message(id=known, text="we like plums", channel=CHANNEL)], deleted=[deleted])
     texts = {known: "we like plums", deleted: "we like secrets", new: "we like figs"}

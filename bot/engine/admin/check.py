@@ -13,15 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.engine.engine import Engine
-from bot.engine.learn.count_writer import count_batch
 from bot.engine.learn.eraser import read
+from bot.engine.learn.message_counts import MessageCounts
 from bot.engine.learn.upgrade import OnProgress
 from bot.engine.message import id_at
-from bot.markov.transitions import Integers, tokenize
+from bot.markov.transitions import Integers
 from bot.text.tokens import fold
 from storage.database import Snapshot
 from storage.model import audit, chains, messages
-from storage.model.messages import StoredMessage
 from storage.privacy import erasure_jobs
 from storage.privacy.erasure_jobs import Erasure, ErasureScope
 
@@ -92,7 +91,7 @@ class _Recount:
             nameless += sum(is_nameless for _, _, is_nameless, _ in page)
             if with_text := {id_: message for id_, _, _, message in page if message.text}:
                 learned += len(with_text)
-                self._expect(list(with_text.values()), list(with_text))
+                self._expect(MessageCounts(with_text.items()))
                 advance(len(with_text) / 2)
         findings.messages += learned
         misfolded = False
@@ -115,15 +114,15 @@ class _Recount:
         if any(wrong.values()):
             findings.faults[guild] = [part for part in wrong if wrong[part]]
 
-    def _expect(self, page: list[StoredMessage], message_ids: list[int]) -> None:
-        tokens = tokenize([message.text for message in page])
-        known = audit.word_ids(self._snapshot, self._guild, tokens.words)
-        ids = [known.get(word, _UNKNOWN_WORD) for word in tokens.words]
-        self._words.expect(np.array([ids, tokens.counts], np.int64).T)
-        transitions, tallies = count_batch(page, tokens, ids, self._server)
-        self._transitions.expect(rows := transitions.rows(message_ids))
-        self._counted += int(rows[:, 5].sum())
-        self._tallies.expect(tallies)
+    def _expect(self, counted: MessageCounts) -> None:
+        words = counted.tokens.words()
+        known = audit.word_ids(self._snapshot, self._guild, words)
+        ids = np.array([known.get(word, _UNKNOWN_WORD) for word in words], np.int64)
+        self._words.expect(np.stack([ids, counted.tokens.word_counts()], axis=1))
+        for rows in counted.transitions(ids, server=self._server):
+            self._transitions.expect(rows)
+            self._counted += int(rows[:, 5].sum())
+        self._tallies.expect(counted.tallies(server=self._server))
 
 
 async def check(engine: Engine, on_progress: OnProgress = lambda *_: None) -> Findings:
@@ -161,4 +160,5 @@ async def repair(engine: Engine, findings: Findings) -> None:
                 page = await audit.in_rows(transaction, guild, first=start, last=min(start + audit.PAGE - 1, last))
                 await messages.delete(transaction, guild, [message.key for message in page])
                 await writer.add(page)
+                await writer.flush()
                 await writer.mark_secrets(page)

@@ -18,9 +18,7 @@ from storage.servers import periods
 _LONGEST_NAME = 80
 
 
-async def admit(
-    writer: CountWriter, batch: Batch, *, oldest: int, meanwhile: Callable[[], object] = tuple
-) -> Counter[str]:
+async def admit(writer: CountWriter, batch: Batch, *, oldest: int) -> Counter[str]:
     """Learn what may be learned of a batch. Chat from before `oldest`, in Unix seconds, is refused."""
     if not batch.entries:
         return Counter(batch.outcomes)
@@ -29,8 +27,7 @@ async def admit(
     outcomes = batch.outcomes + left_out + Counter(map(decisions.decide, entries))
     await decisions.remove_and_record(writer)
     if accepted := list(decisions.accepted.values()):
-        tokens = batch.tokens if entries is batch.entries and len(accepted) == len(entries) else None
-        await writer.add(await _as_stored(writer, accepted), tokens, meanwhile)
+        await writer.add(await _as_stored(writer, accepted))
     return outcomes
 
 

@@ -2,18 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
+from typing import Self
 
 from bot.engine.message import Message
-from bot.markov.transitions import Tokens, tokenize
-from bot.text.cleaner import clean
-
-MOST_MESSAGES = 60_000
-"""In a batch, which bounds an import's memory."""
-_USUAL_MESSAGES = 25_000
-_STORED_FOR_EACH = 40
-_CHARACTERS_A_MESSAGE = 60  # limits a batch of long messages
 
 
 class Outcome(StrEnum):
@@ -45,42 +38,15 @@ Entry = tuple[Message, str, Arrival]
 """A message, its cleaned text, and where it came from."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Batch:
-    """Cleaned messages. Making one needs no database, so a thread can do it while the last one is written."""
+    entries: list[Entry]
+    outcomes: Counter[str]
+    """Of the messages that were left out."""
 
-    entries: list[Entry] = field(default_factory=list)
-    tokens: Tokens | None = None
-    outcomes: Counter[str] = field(default_factory=Counter)
-    full: bool = False
-    error: Exception | None = None
-    """What stopped the reading. The messages before it still count."""
-
-
-def size_for(stored: int) -> int:
-    """How large a batch is worth making for a server that has that many messages.
-
-    Every batch rewrites pages all over its counts, so a message costs the same only if batches grow with them.
-    """
-    return max(_USUAL_MESSAGES, stored // _STORED_FOR_EACH)
-
-
-def prepare(incoming: Iterable[tuple[Message, Arrival]], most: int = _USUAL_MESSAGES) -> Batch:
-    """Take messages until the batch is full or they run out."""
-    batch, characters, empty = Batch(), 0, 0
-    try:
-        for message, origin in incoming:
-            text = clean(message.text)
-            if text or message.edited:  # an edit that leaves no words still makes the earlier text outdated
-                batch.entries.append((message, text, origin))
-                characters += len(text)
-            else:
-                empty += 1
-            if characters >= most * _CHARACTERS_A_MESSAGE or len(batch.entries) >= most:
-                batch.full = True
-                break
-    except Exception as error:
-        batch.error = error
-    batch.outcomes += Counter({Outcome.EMPTY: empty})
-    batch.tokens = tokenize([text for _, text, _ in batch.entries if text])
-    return batch
+    @classmethod
+    def of(cls, cleaned: Iterable[Entry]) -> Self:
+        entries = list(cleaned)
+        # An edit that leaves no words still makes the earlier text outdated.
+        kept = [entry for entry in entries if entry[1] or entry[0].edited]
+        return cls(kept, +Counter[str]({Outcome.EMPTY: len(entries) - len(kept)}))

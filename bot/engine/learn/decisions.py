@@ -49,7 +49,7 @@ class Decisions:
     @classmethod
     async def load(cls, writer: CountWriter, entries: list[Entry], oldest: int) -> Self:
         transaction, guild = writer.transaction, writer.guild
-        keys = [message.id for message, _, _ in entries]
+        keys = sorted([message.id for message, _, _ in entries])  # SQLite looks them up faster so
         stored = await messages.find(transaction, guild, keys)
         ids = [key for key in keys if key > 0]
         known = await metadata.find(transaction, guild, ids) if ids else {}

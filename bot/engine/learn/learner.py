@@ -10,14 +10,16 @@ from dataclasses import dataclass, field
 from itertools import repeat
 
 from bot.engine.learn.admission import admit
-from bot.engine.learn.batch import MOST_MESSAGES, Arrival, Batch, Outcome, prepare, size_for
+from bot.engine.learn.batch import Arrival, Batch
 from bot.engine.learn.count_writer import CountWriter, open_count_writer
+from bot.engine.learn.file_batches import FileBatches
 from bot.engine.learn.removal import delete_for_good
 from bot.engine.message import Message
 from bot.engine.settings import RETENTION, Settings
 from bot.errors import UserError
+from bot.text.cleaner import clean
 from storage.database import Database, StorageError
-from storage.model import counts, revisions
+from storage.model import revisions
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +27,9 @@ MOST_QUEUED = 50_000
 """New messages waiting for the database. Edits and deletes may fill as many places again."""
 SHARED_BATCH = 2_000
 """Messages per transaction in a running bot, where replies and other servers also need the database."""
+IMPORT_TRANSACTION = 150_000
+"""Messages per transaction in the terminal. Each rewrites pages all over the counts, so fewer are much faster."""
+_FILE_BATCH = 5_000
 _LIVE_BATCH = 500  # cleaned on the event loop
 _LINGER = 0.05  # seconds to wait before writing, so that several messages share a transaction
 _GUILDS_AT_ONCE = 25
@@ -143,40 +148,27 @@ class Learner:
         return await self._write(guild, zip(page, repeat(origin)), deleted, checkpoint)
 
     async def learn_all(
-        self, guild: int, stream: Iterable[Message], *, batch_size: int = MOST_MESSAGES
+        self, guild: int, stream: Iterable[Message], *, batch_size: int = IMPORT_TRANSACTION
     ) -> Counter[str]:
         """Learn a file's messages, read in a thread. If reading fails, what came before stays learned.
 
         `batch_size` limits a transaction. A running bot passes SHARED_BATCH, so that other writes get their turn.
         """
-        messages = zip(stream, repeat(Arrival.FILE))
-        oldest = await self.oldest_kept(guild)
-        tallies = await counts.tallies_by_channel(self._database.reader, guild)
-        stored = sum(held for held, _ in tallies.values())
+        oldest, size = await self.oldest_kept(guild), min(batch_size, _FILE_BATCH)
         outcomes: Counter[str] = Counter()
-        reading: list[asyncio.Task[Batch]] = []
-
-        def read_ahead() -> None:
-            if not reading and (batch is None or batch.full):
-                most = min(batch_size, size_for(stored + outcomes[Outcome.LEARNED]))
-                reading.append(asyncio.create_task(asyncio.to_thread(prepare, messages, most)))
-
-        batch: Batch | None = None
-        try:
-            read_ahead()
-            while reading:
-                batch = await asyncio.shield(reading[0])
-                reading.clear()
+        async with FileBatches(stream, size=size) as batches:
+            while batch := await batches.next():
+                started = time.monotonic()
                 async with self._learning(guild) as writer:
-                    # Reading competes for the GIL, so it waits for the part of the writing that doesn't need it.
-                    outcomes += await admit(writer, batch, oldest=oldest, meanwhile=read_ahead)
-                if batch.error:
-                    raise batch.error
-                read_ahead()
-                await asyncio.sleep(0.006 if reading else 0)  # a gap in which another process can take the lock
-        finally:
-            await asyncio.gather(*reading, return_exceptions=True)
-            self.outcomes += outcomes
+                    learned = await admit(writer, batch, oldest=oldest)
+                    for _ in range(batch_size // size - 1):
+                        if not (batch := await batches.next()):
+                            break
+                        learned += await admit(writer, batch, oldest=oldest)
+                outcomes += learned
+                self.outcomes += learned
+                if batch:  # a gap in which another process can take the lock
+                    await asyncio.sleep(max(0.006, (time.monotonic() - started) / 100))
         return outcomes
 
     async def close(self) -> None:
@@ -220,9 +212,8 @@ class Learner:
         deleted: Collection[int],
         checkpoint: Callable[[CountWriter], Awaitable[object]] | None = None,
     ) -> Counter[str]:
-        batch, oldest = prepare(messages, most=2**31), await self.oldest_kept(guild)
-        if batch.error:
-            raise batch.error
+        batch = Batch.of((message, clean(message.text), origin) for message, origin in messages)
+        oldest = await self.oldest_kept(guild)
         async with self._learning(guild) as writer:
             if deleted:
                 await delete_for_good(writer, deleted)

@@ -1,6 +1,6 @@
 import asyncio
 
-from bot.engine.learn import batch, learner
+from bot.engine.learn import learner
 from bot.engine.learn.batch import Arrival, Outcome
 from tests.support.messages import ANYWHERE, GUILD, counts, message, teach
 
@@ -39,7 +39,7 @@ async def test_a_full_queue_refuses_new_messages_but_takes_deletes(engine, monke
 
 async def test_a_message_that_trips_a_fault_does_not_hold_back_deletes(engine, monkeypatch, caplog):
     doomed, _ = await teach(engine, "delete me", "keep me")
-    monkeypatch.setattr(batch, "clean", lambda text: 1 / 0)
+    monkeypatch.setattr(learner, "clean", lambda text: 1 / 0)
     engine.learner.enqueue(GUILD, message("anything"))
     engine.learner.delete(GUILD, [doomed.id])
     async with asyncio.timeout(10):

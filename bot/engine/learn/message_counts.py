@@ -1,0 +1,60 @@
+"""What some messages add to the words, the transitions and the tallies."""
+
+from array import array
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from bot.markov.transitions import Integers, Origins, Tokens
+from storage.model.counts import EVERYTHING
+from storage.model.messages import StoredMessage
+
+
+class MessageCounts:
+    """It keeps numbers in place of the messages, so that it can gather those of a long transaction."""
+
+    def __init__(self, numbered: Iterable[tuple[int, StoredMessage]] = ()) -> None:
+        self.tokens = Tokens()
+        self._origins = array("q")
+        self.add(numbered)
+
+    def __bool__(self) -> bool:
+        return bool(self._origins)
+
+    def add(self, numbered: Iterable[tuple[int, StoredMessage]]) -> None:
+        """Add messages, each with its row number. One without text adds nothing."""
+        texts, origins = [], list[int]()
+        for id_, (_, _, channel, _, style, book, _, _, text) in numbered:
+            if text:
+                texts.append(text)
+                origins += id_, style, channel, book
+        self.tokens.add(texts)
+        self._origins.fromlist(origins)
+
+    def transitions(self, word_ids: Integers, *, server: int) -> Iterator[Integers]:
+        """`word_ids` has the ID of each of `tokens.words()`."""
+        return self.tokens.rows(word_ids, self._origins_for(server), server=server)
+
+    def tallies(self, *, server: int) -> Integers:
+        """(style, channel, messages, transitions) rows."""
+        _, styles, channels, voiced = self._origins_for(server)
+        own = np.stack([styles, channels, np.ones_like(styles), self.tokens.transitions_by_text()], axis=1)
+        return _summed(np.concatenate([_summed(own), _under(server, own[voiced]), _under(EVERYTHING, own)]))
+
+    def _origins_for(self, server: int) -> Origins:
+        ids, styles, channels, books = np.asarray(self._origins).reshape(-1, 4).T
+        return Origins(ids, styles, channels, voiced=(styles != server) & (books == 0))
+
+
+def _under(style: int, tallies: Integers) -> Integers:
+    """The same amounts, added up under one style."""
+    tallies = tallies.copy()
+    tallies[:, 0] = style
+    return _summed(tallies)
+
+
+def _summed(tallies: Integers) -> Integers:
+    """One row for each style and channel."""
+    tallies = tallies[np.lexsort((tallies[:, 1], tallies[:, 0]))]
+    starts = np.flatnonzero(np.diff(tallies[:, :2], axis=0, prepend=-1).any(axis=1))
+    return np.hstack([tallies[starts, :2], np.add.reduceat(tallies[:, 2:], starts)])
