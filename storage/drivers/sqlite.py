@@ -27,11 +27,9 @@ _MOST_PARAMETERS = 8_000  # in a statement: larger ones are no faster, and each 
 
 @lru_cache(maxsize=256)
 def _translate(sql: str) -> str:
-    sql = re.sub(
-        r"string_agg\(CAST\((\w+) AS TEXT\), ','\)", r"group_concat(\1)", sql
-    )  # the same, in a fifth less time
+    sql = re.sub(r"string_agg\(CAST\((\w+) AS TEXT\), ','\)", r"group_concat(\1)", sql)  # a fifth faster
     sql = sql.replace("string_agg(", "group_concat(").replace("= ANY(ARRAY(", "IN (SELECT * FROM (")
-    sql = sql.replace("strpos(", "instr(")
+    sql = sql.replace("strpos(", "instr(").replace("/* likely */ ", "likely")
     sql = re.sub(r"(\w+) ->> (\d+)", r"json_extract(\1, '$[\2]')", sql)  # the operator needs SQLite 3.38
     return re.sub(r"= ANY\((:\w+)\)", r"IN (SELECT value FROM json_each(\1))", sql)
 

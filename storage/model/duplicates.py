@@ -34,8 +34,9 @@ async def without_id(
     session: Session, guild: int, *, seconds: Sequence[int], members: Sequence[int]
 ) -> list[Candidate]:
     """The stored chat without IDs that these members sent in these Unix seconds. Member 0 is any named author."""
+    # Without the hint, SQLite chooses the index of keys, and reads every message that has no ID.
     found = await session.query(
-        f"""SELECT {_STORED} FROM {_JOINED} AND messages.guild = :guild AND key < 0 AND book = 0
+        f"""SELECT {_STORED} FROM {_JOINED} AND messages.guild = :guild AND /* likely */ (key < 0) AND book = 0
         AND sent = ANY(:seconds) AND member + 0 = ANY(:members) ORDER BY sent, messages.id""",
         guild=guild,
         seconds=seconds,
