@@ -20,22 +20,45 @@ _names = count()
 
 
 def command_seconds(database, lines):
-    """What each command takes the first time. A line that starts with `/` is a name being typed into `/say as:`."""
+    """What each command takes the first time. A line that starts with `/` is a name being typed into `/say as:`.
+
+    In `COMMAND > LABEL`, what is timed is the button or the right-click command of that name on the answer.
+    """
 
     async def work(standin):
         guild, seconds = _add_server(standin, GUILD), []
-        admin = guild.add_role("admin", manage_guild=True)
+        admin = guild.add_role("admin", manage_guild=True, manage_messages=True)
         async with _running(standin, database, [guild]):
             for line in lines:
-                member, start = guild.add_member(f"admin{next(_names)}", admin), time.perf_counter()
-                if line.startswith("/"):
-                    await guild.general.autocomplete(member, "say", as_=line.partition("as:")[2])
-                else:
-                    await guild.general.ask(member, line)
+                member = guild.add_member(f"admin{next(_names)}", admin)
+                typed, _, label = line.replace("@Renga", f"<@{standin.bot.id}>").partition(" > ")
+                start = time.perf_counter()
+                answer = await _ask(guild.general, member, typed)
+                if label:
+                    start = time.perf_counter()
+                    await _act_on(answer, member, label)
                 seconds.append(time.perf_counter() - start)
         return seconds
 
     return _with_standin(work)
+
+
+async def _ask(channel, member, line):
+    if line.startswith("/"):
+        return await channel.autocomplete(member, "say", as_=line.partition("as:")[2])
+    answer = await channel.ask(member, line)
+    if answer.text == "I've sent you a DM.":
+        answer = await member.dm.next_reply()
+    return await member.dm.next_reply() if answer.text.startswith("Searching.") else answer
+
+
+async def _act_on(answer, member, label):
+    if label not in answer.buttons:
+        await answer.channel.right_click(member, label, answer)
+        return
+    await answer.click(member, label)
+    if label.startswith("Erase"):
+        await answer.channel.next_reply("I've erased")
 
 
 def under_load(chat, database, seconds):
