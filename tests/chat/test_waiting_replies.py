@@ -110,3 +110,16 @@ async def test_the_bot_is_seen_typing_while_a_typed_command_is_slow(standin, gen
     await standin.until(lambda: any(call.route.endswith("/typing") for call in standin.traffic.requests))
     may_answer.set()
     assert (await asking).text
+
+
+async def test_a_slash_command_says_that_it_is_at_work_after_a_choice(general, sam, engine, monkeypatch):
+    monkeypatch.setattr("bot.chat.replies.context.TYPING_AFTER", 0.02)
+    may_end = asyncio.Event()
+    monkeypatch.setattr(consent, "opt_out", lambda *_: may_end.wait())
+    asking = await general.invoke(sam, "optout")
+    question = await asking.next_answer()
+    await question.click(sam, "Erase me and stop learning")
+    await question.next_edit("This takes a while")
+    assert question.ephemeral and not question.buttons
+    may_end.set()
+    assert "I've erased" in (await asking.next_answer()).text

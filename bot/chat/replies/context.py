@@ -34,6 +34,7 @@ _SLOW = 2.5  # seconds without an answer, after which the bot checks whether the
 _CANCEL = OwnWords("Cancel")
 _KEPT_CHANGING = OwnWords("Messages or permissions kept changing while I worked on that. Try again.")
 _HELD_UP = OwnWords("My database is busy with other work. I'll answer here as soon as it is free.")
+_WORKING = OwnWords("This takes a while. I'll answer below when it is done.")
 _STOPPING = OwnWords("I'm shutting down, so I can't finish that. Try again when I'm back.")
 
 
@@ -55,6 +56,8 @@ class DiscordContext(CheckedContext):
         self._has_posted = False
         self._waiting_since: float | None = None
         """When the asker began to wait for an answer, if they are waiting."""
+        self._watchers: list[asyncio.Task[None]] = []
+        """They tell the asker of a delay, and are cancelled when the command ends."""
         self.place = source if isinstance(source, discord.abc.GuildChannel) else source.channel
         self.sender: ChannelSender
         if isinstance(source, discord.abc.GuildChannel):
@@ -81,7 +84,7 @@ class DiscordContext(CheckedContext):
             return
         self.client.shutdown.wait_for_this_task()
         self._waiting_since = time.monotonic()
-        watchers = [asyncio.create_task(watch()) for watch in (self._explain_delays, self._show_typing)]
+        self._watchers = [asyncio.create_task(watch()) for watch in (self._explain_delays, self._show_typing)]
         try:
             async with self.sender.in_time() if isinstance(self.sender, InteractionSender) else nullcontext():
                 await self._run(arguments)
@@ -90,7 +93,7 @@ class DiscordContext(CheckedContext):
                 await self._notify(_STOPPING)
             raise
         finally:
-            for watcher in watchers:
+            for watcher in self._watchers:
                 watcher.cancel()
 
     async def _run(self, arguments: Arguments | Callable[[], Arguments]) -> None:
@@ -230,6 +233,15 @@ class DiscordContext(CheckedContext):
                     self._waiting_since = time.monotonic()
                     if not choice.done():
                         choice.set_result(label)
+                        if label and self.asks_in_private:
+                            self._watchers.append(asyncio.create_task(show_work(interaction)))
+
+        async def show_work(interaction: discord.Interaction) -> None:
+            """A slash command's "thinking…" ended with the question, and typing would show to the whole channel."""
+            await asyncio.sleep(TYPING_AFTER)
+            if self._waiting_since:
+                with suppress(discord.HTTPException, StorageError):
+                    await interaction.edit_original_response(**await closed(_WORKING))
 
         async def closed(outcome: str) -> Payload:
             return await self.closing_edit(Reply(question, note=outcome))
