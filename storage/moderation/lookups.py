@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from storage.database import Snapshot, integers
+from storage.database import Snapshot
 
 _EDGE = "\n\n"  # stored text has no empty lines
 
@@ -43,24 +41,13 @@ def by_key(snapshot: Snapshot, guild: int, keys: Sequence[int], channels: Sequen
     return list(map(FoundMessage._make, found))
 
 
-def row_numbers(snapshot: Snapshot, guild: int, *, after: int, limit: int) -> tuple[list[int], int]:
-    """The row numbers of the messages with the next keys, and the last of those keys.
-
-    The numbers are sorted, because a table is read several times faster in their order than in that of its keys.
-    """
-    sql = "SELECT key, id FROM messages WHERE guild = :guild AND key > :after ORDER BY key LIMIT :limit"
-    keys, ids = integers(snapshot, sql, 2, guild=guild, after=after, limit=limit).T
-    return np.sort(ids).tolist(), int(keys.max(initial=after))
-
-
 def containing(
     snapshot: Snapshot, guild: int, ids: Sequence[int], groups: Sequence[Sequence[str]], channels: Sequence[int] | None
 ) -> list[tuple[int, str]]:
     """The key and text of each message, among these row numbers, that contains one of the strings of every group."""
     strings = {f"text_{g}_{n}": text for g, group in enumerate(groups) for n, text in enumerate(group)}
     tests = (
-        " OR ".join(f"replace(text, :text_{g}_{n}, '') <> text" for n in range(len(group)))
-        for g, group in enumerate(groups)
+        " OR ".join(f"strpos(text, :text_{g}_{n}) > 0" for n in range(len(group))) for g, group in enumerate(groups)
     )
     # They come as one string, because fetching many rows competes with other threads for the GIL.
     [(found,)] = snapshot.query(

@@ -165,9 +165,11 @@ async def drop_server_settings(transaction: Session, guild: int) -> None:
 
 def places(snapshot: Snapshot, guild: int) -> dict[int, int]:
     """Each Discord channel and thread that text is held from, with the channel that it is filed under."""
+    # The rows are read in the order of their numbers, which is several times faster than in that of the index.
     found = snapshot.query(
-        """SELECT source, discord_id FROM (SELECT DISTINCT source, channel FROM messages
-        WHERE channel IN (SELECT id FROM channels WHERE guild = :guild AND discord_id <> 0)) AS used
+        """SELECT source, discord_id FROM (SELECT DISTINCT source, channel FROM messages WHERE id IN (
+            SELECT id FROM messages WHERE channel IN (SELECT id FROM channels WHERE guild = :guild AND discord_id <> 0)
+            ORDER BY id)) AS used
         JOIN channels ON channels.id = used.channel""",
         guild=guild,
     )

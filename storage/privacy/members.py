@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from storage.database import Session, Snapshot
+from storage.database import Session, Snapshot, integers
 from storage.privacy.erasures import Choice, ErasureKind
+
+_STYLE = "(SELECT id FROM styles WHERE guild = :guild AND member = :member AND label = '')"
 
 
 class Consent(NamedTuple):
@@ -45,17 +47,19 @@ def forgotten(snapshot: Snapshot, member: int) -> list[tuple[int, int]]:
     )
 
 
-def messages(
-    snapshot: Snapshot, guild: int, *, member: int, after: int, limit: int
-) -> list[tuple[int, int, int, int, str]]:
-    """A page of (row, key, Discord channel or thread, Unix second, text), after a row."""
+def row_numbers(snapshot: Snapshot, guild: int, *, member: int) -> list[int]:
+    """The row numbers of their messages, in the order in which they were learned."""
+    sql = f"SELECT id FROM messages WHERE style = {_STYLE}"
+    return sorted(integers(snapshot, sql, 1, guild=guild, member=member)[:, 0].tolist())
+
+
+def messages(snapshot: Snapshot, guild: int, *, member: int, ids: Sequence[int]) -> list[tuple[int, int, int, str]]:
+    """(key, Discord channel or thread, Unix second, text) for those of these row numbers that are still theirs."""
     return snapshot.query(
-        """SELECT messages.id, key, CASE WHEN source = 0 THEN discord_id ELSE source END, sent, text
+        f"""SELECT key, CASE WHEN source = 0 THEN discord_id ELSE source END, sent, text
         FROM messages JOIN channels ON channels.id = channel
-        WHERE style = (SELECT id FROM styles WHERE guild = :guild AND member = :member AND label = '')
-        AND messages.id > :after ORDER BY messages.id LIMIT :limit""",
+        WHERE messages.id = ANY(:ids) AND style + 0 = {_STYLE} ORDER BY messages.id""",
         guild=guild,
         member=member,
-        after=after,
-        limit=limit,
+        ids=ids,
     )

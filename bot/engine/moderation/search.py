@@ -1,8 +1,7 @@
 """Finding stored messages for a moderator. `channels` are those that may be looked at, and None is all of them."""
 
 import re
-from collections.abc import AsyncGenerator, Callable, Sequence
-from contextlib import aclosing
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from bot.engine.engine import Engine
@@ -11,7 +10,7 @@ from bot.errors import UserError
 from bot.text.cleaner import words_of
 from bot.text.tokens import fold
 from storage.database import Snapshot
-from storage.model import chains
+from storage.model import audit, chains
 from storage.moderation import lookups
 from storage.moderation.lookups import FoundMessage
 
@@ -21,7 +20,6 @@ MOST_FOUND = 10_000
 LONGEST_PHRASE = 300  # characters
 PAGE = 5_000
 """Messages that are scanned before another server gets a turn."""
-_PAGES_AT_ONCE = 50
 _MOST_WORDS_FILTERED, _MOST_FORMS = 2, 12
 
 
@@ -46,23 +44,12 @@ async def by_phrase(engine: Engine, guild: int, phrase: str, channels: Sequence[
         return [key for key, text in candidates if matches(text)]
 
     keys: list[int] = []
-    async with aclosing(_pages(engine, guild)) as pages:
-        async for page in pages:
-            keys += await engine.analyzer.run(guild, partial(scan, page))
-            if len(keys) >= MOST_FOUND:
-                break
+    ids = await read(engine.database, audit.message_ids, guild)
+    for start in range(0, len(ids), PAGE):
+        keys += await engine.analyzer.run(guild, partial(scan, ids[start : start + PAGE].tolist()))
+        if len(keys) >= MOST_FOUND:
+            break
     return [one for one in await by_key(engine, guild, keys[:MOST_FOUND], channels) if matches(one.text)]
-
-
-async def _pages(engine: Engine, guild: int) -> AsyncGenerator[list[int], None]:
-    """The row numbers of all of a guild's messages, PAGE at a time."""
-    after = -(2**63)
-    while True:
-        ids, after = await read(engine.database, lookups.row_numbers, guild, after=after, limit=PAGE * _PAGES_AT_ONCE)
-        if not ids:
-            return
-        for start in range(0, len(ids), PAGE):
-            yield ids[start : start + PAGE]
 
 
 def _spellings(snapshot: Snapshot, guild: int, words: Sequence[str]) -> list[set[str]]:

@@ -69,9 +69,9 @@ async def _lines(engine: Engine, member: int, name_of: Callable[[int], str]) -> 
     yield "Messages are shown as stored, after cleaning; […] marks a cut." if styles else "No messages are held."
     for guild, name, handle in styles:
         yield f"\n{server(guild).strip()}\nYour name there: {name}" + (f" ({handle})" if handle else "")
-        after = 0
-        while page := await read(engine.database, members.messages, guild, member=member, after=after, limit=_PAGE):
-            after = page[-1][0]
-            for _, key, place, sent, text in page:
+        rows = await read(engine.database, members.row_numbers, guild, member=member)
+        for start in range(0, len(rows), _PAGE):
+            page = await read(engine.database, members.messages, guild, member=member, ids=rows[start : start + _PAGE])
+            for key, place, sent, text in page:
                 ids = (f" channel {place}" if place else "") + (f" message {key}" if key > 0 else "")
                 yield f"{_when(sent)}{ids}: " + text.replace("\n", " ").replace(GAP, "[…]")
