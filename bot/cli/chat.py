@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from bot.cli import options
+from bot.cli.progress import progress
 
 if TYPE_CHECKING:
     from bot.engine.engine import Engine
@@ -30,7 +31,7 @@ def chat() -> None:
     async def job(engine: "Engine") -> bool:
         signal.signal(signal.SIGINT, signal.default_int_handler)  # asyncio's would wait for the next line
         async with aclosing(Sample(options.random_seed())) as sample:
-            terminal = Terminal(engine, sample, options.guild(), options.emit)
+            terminal = Terminal(engine, sample, options.guild(), options.emit, lambda: progress("Working"))
             await terminal.start()
             while not terminal.is_over and (line := _read(typing)):
                 await terminal.enter(line.strip().lstrip("\ufeff"))

@@ -86,6 +86,7 @@ def with_engine(
     from contextlib import AsyncExitStack
     from tempfile import TemporaryDirectory
 
+    from bot.cli.progress import progress
     from bot.engine.engine import open_engine
     from bot.engine.reply.gate import load_gate
     from bot.engine.reply.reader import NothingLearned
@@ -101,6 +102,7 @@ def with_engine(
                     random_seed=random_seed(),
                     create=if_missing == "create",
                     on_upgrade=_show_upgrade,
+                    show_erasing=lambda: progress("Going on with an interrupted erasure"),
                 )
                 engine = await stack.enter_async_context(opening)
             except MissingDatabase as error:

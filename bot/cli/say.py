@@ -10,6 +10,7 @@ import click
 
 from bot.cli import options
 from bot.cli.output_files import png_option, save_picture
+from bot.cli.progress import progress
 from bot.pictures.card import Card
 
 if TYPE_CHECKING:
@@ -37,7 +38,8 @@ def _speak(
         scope, notes = options.scope(), {""}
         voice = await engine.voices.resolve(scope, who)
         for made in range(number):
-            speech = await speak(engine, scope, voice)
+            with progress("Writing"):
+                speech = await speak(engine, scope, voice)
             options.emit((gap if made else "") + speech.text, text=speech.text)
             if speech.note not in notes:
                 notes.add(speech.note)
@@ -54,9 +56,10 @@ def _name(voice: "Voice") -> str:
 
 
 def _save_card(card: Card, path: Path) -> None:
-    from bot.pictures.typesetter import draw_card
+    with progress("Drawing"):
+        from bot.pictures.typesetter import draw_card
 
-    save_picture(draw_card(card, options.gate()), path)
+        save_picture(draw_card(card, options.gate()), path)
 
 
 @click.command()
@@ -134,7 +137,8 @@ def talk(who: tuple[str, str], seed: tuple[str, ...], png: Path | None) -> None:
     async def job(engine: "Engine") -> list["Speech"]:
         scope = options.scope()
         first, second = [await engine.voices.resolve(scope, name) for name in who]
-        return await write_dialogue(engine.speaker, scope, first, second, " ".join(seed))
+        with progress("Writing"):
+            return await write_dialogue(engine.speaker, scope, first, second, " ".join(seed))
 
     lines = options.with_engine(job)
     speakers = [_name(line.voice) for line in lines]

@@ -1,8 +1,8 @@
 """The engine's parts, wired together."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext, suppress
 from random import Random
 
 from bot.engine.learn.eraser import Eraser
@@ -39,14 +39,19 @@ class Engine:
 
 @asynccontextmanager
 async def open_engine(
-    address: str, *, random_seed: int | None = None, create: bool = True, on_upgrade: OnProgress = lambda *_: None
+    address: str,
+    *,
+    random_seed: int | None = None,
+    create: bool = True,
+    on_upgrade: OnProgress = lambda *_: None,
+    show_erasing: Callable[[], AbstractContextManager[object]] = nullcontext,
 ) -> AsyncIterator[Engine]:
     """Open the database and finish any upgrade. On exit, all queued messages are committed."""
     database = await connect(address, create=create)
     engine = Engine(database, Random(random_seed))
     try:
         await finish_upgrade(database, on_upgrade)
-        with suppress(TimeoutError, StorageError):  # a full disk must not keep a backup from being made
+        with show_erasing(), suppress(TimeoutError, StorageError):  # a full disk must not keep a backup from being made
             await asyncio.wait_for(engine.eraser.resume(), _RESUMING)
         yield engine
     finally:

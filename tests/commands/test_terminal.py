@@ -1,5 +1,8 @@
 import json
+import re
+from contextlib import contextmanager
 
+import click
 from click.testing import CliRunner
 
 from bot.cli.main import renga
@@ -39,3 +42,16 @@ def test_the_daily_haiku_cannot_be_turned_on_without_a_channel(address):
     result = CliRunner().invoke(renga, ["chat"], input=typed, env={"RENGA_DATABASE": address})
     assert "turn it on there" in result.stderr
     assert "**daily** is `off`" in result.stdout
+
+
+def test_progress_is_shown_while_a_command_works_but_not_while_it_asks_or_answers(address, monkeypatch):
+    @contextmanager
+    def progress(_activity):
+        click.echo("<", nl=False)
+        yield
+        click.echo(">", nl=False)
+
+    monkeypatch.setattr("bot.cli.chat.progress", progress)
+    typed = "we like plums\n!forget me\ny\n"
+    result = CliRunner().invoke(renga, ["chat"], input=typed, env={"RENGA_DATABASE": address})
+    assert re.fullmatch(r"<>Erase 1 message[^<]+<>I've erased[^<]+<>", result.output)

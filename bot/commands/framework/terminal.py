@@ -5,8 +5,8 @@ import secrets
 import sys
 import tempfile
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import click
@@ -38,8 +38,16 @@ class Terminal(Context):
 
     commands: dict[str, Command]
 
-    def __init__(self, engine: Engine, sample: Sample, guild: int, emit: Callable[..., None]) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        sample: Sample,
+        guild: int,
+        emit: Callable[..., None],
+        show_progress: Callable[[], AbstractContextManager[object]] = nullcontext,
+    ) -> None:
         """`emit` prints a result, given its text and, as keywords, its fields."""
+        self._show_progress, self._progress = show_progress, ExitStack()
         self.engine = self._own = engine
         self.sample, self._guild, self._emit = sample, guild, emit
         self.commands = commands_in(modules_of("bot.commands"))
@@ -70,7 +78,16 @@ class Terminal(Context):
         with suppress(UserError):  # `run` parses the line again and shows the error
             if command.name in _SPEAKING and await self._is_for_sample(parse(command, rest)):
                 self.engine, self.guild = self._sample, LOCAL_GUILD
-        await command.run(self, lambda: parse(command, rest))
+        with self._progress:
+            self._progress.enter_context(self._show_progress())
+            await command.run(self, lambda: parse(command, rest))
+
+    @contextmanager
+    def _without_progress(self) -> Iterator[None]:
+        """Clear the line of progress while a command prints or waits for an answer."""
+        self._progress.close()
+        yield
+        self._progress.enter_context(self._show_progress())
 
     async def _is_for_sample(self, arguments: Arguments) -> bool:
         if who := arguments.get("who"):
@@ -99,13 +116,15 @@ class Terminal(Context):
     async def send(self, reply: Reply) -> None:
         reply = await self.censor(reply)
         saved, sampled = [str(_save(file.name, file.data)) for file in reply.files], self.engine is self._sample
-        self._emit(reply.text, text=reply.text, note=reply.note, sample=sampled, files=saved)
         notes = [reply.note, "from the made-up sample" * sampled, *(f"saved as {path}" for path in saved)]
-        if note := joined_notes(*notes):
-            click.secho(f"  ({note})", dim=True, err=True)
+        with self._without_progress():
+            self._emit(reply.text, text=reply.text, note=reply.note, sample=sampled, files=saved)
+            if note := joined_notes(*notes):
+                click.secho(f"  ({note})", dim=True, err=True)
 
     async def refuse(self, reason: str) -> None:
         self.failed = True
+        self._progress.close()
         click.echo((await self.censor(Reply(reason))).text, err=True)
 
     async def choose(self, question: str, *labels: str, private: bool = False) -> str | None:
@@ -122,8 +141,9 @@ class Terminal(Context):
         """The label whose number or text is typed, or else the line as it was typed."""
         shown = await self.censor(Reply(question, buttons=labels))
         listed = "".join(f"\n  {number}. {label}" for number, label in enumerate(shown.buttons, 1))
-        click.echo(f"{shown.text}{listed}\n{hint}: ", nl=False, err=True)
-        typed = sys.stdin.readline().strip()
+        with self._without_progress():
+            click.echo(f"{shown.text}{listed}\n{hint}: ", nl=False, err=True)
+            typed = sys.stdin.readline().strip()
         named = {label.lower(): label for label in labels} | {str(at): label for at, label in enumerate(labels, 1)}
         return named.get(typed.lower(), typed)
 
