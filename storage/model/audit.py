@@ -57,6 +57,11 @@ def guilds(snapshot: Snapshot) -> list[int]:
     return sorted(guild for (guild,) in snapshot.query(" UNION ".join(tables)))
 
 
+def revision(snapshot: Snapshot, guild: int) -> list[ResultRow]:
+    """Two snapshots in which this is equal hold the same messages and counts of the guild."""
+    return snapshot.query("SELECT revision FROM guilds WHERE id = :guild", guild=guild)
+
+
 def message_ids(snapshot: Snapshot, guild: int) -> NDArray[np.int64]:
     """The row numbers of a guild's messages, in order, which is the fastest way to read them."""
     pages = _integer_pages(snapshot, "SELECT key, id FROM messages WHERE guild = :guild", ["key"], 2, guild=guild)
@@ -67,11 +72,6 @@ def messages(snapshot: Snapshot, guild: int, ids: Sequence[int]) -> list[tuple[i
     """(row number, shuffle, whether its author or channel has no row, message)."""
     sql = f"SELECT id, shuffle, {_IS_NAMELESS}, {COLUMNS} FROM messages WHERE id = ANY(:ids)"
     return [(row[0], row[1], row[2], StoredMessage._make(row[3:])) for row in snapshot.query(sql, guild=guild, ids=ids)]
-
-
-def word_ids(snapshot: Snapshot, guild: int, texts: Sequence[str]) -> dict[str, int]:
-    sql = "SELECT text, id FROM words WHERE guild = :guild AND text = ANY(:texts)"
-    return dict(snapshot.query(sql, guild=guild, texts=texts))
 
 
 def words(snapshot: Snapshot, guild: int) -> Iterator[list[ResultRow]]:

@@ -39,6 +39,8 @@ async def taught(engine, monkeypatch):
         "DELETE FROM words WHERE text = 'rain'",
         "UPDATE words SET folded = 'snow' WHERE text = 'rain'",
         "INSERT INTO words (guild, text, folded, count) VALUES (8, 'stray', 'stray', 1)",
+        "UPDATE words SET text = 'snow', folded = 'snow' WHERE text = 'rain'",
+        "DELETE FROM words",
         "DELETE FROM tallies WHERE style = 0",
         "UPDATE styles SET total = total + 1",
         "INSERT INTO tallies VALUES (0, 99, 1, 1)",
@@ -52,6 +54,19 @@ async def test_check_finds_damage_and_repair_undoes_it(engine, taught, damage):
     assert not found.sound
     await check.repair(engine, found)
     assert await counts(engine.database) == taught
+
+
+async def test_a_write_between_the_two_snapshots_is_no_fault(engine, taught, monkeypatch):
+    loop, revision, unwritten = asyncio.get_running_loop(), audit.revision, ["late rain"]
+
+    def write_after_reading(snapshot, guild):
+        found = revision(snapshot, guild)
+        if guild == GUILD and unwritten:
+            asyncio.run_coroutine_threadsafe(teach(engine, unwritten.pop()), loop).result()
+        return found
+
+    monkeypatch.setattr(audit, "revision", write_after_reading)
+    assert await check.check(engine) == check.Findings(messages=7)
 
 
 async def test_repair_drops_a_message_whose_audience_is_lost(engine, taught, address):
