@@ -33,10 +33,10 @@ class Lecture:
 
     size = sum(map(sum, COUNTS))
 
-    def occurrences(self, sequence: Sequence[str]) -> int:
-        """Of one word or of a pair."""
+    def has(self, sequence: Sequence[str]) -> bool:
+        """One word or a pair."""
         row = dict(neighbours(sequence[0], backwards=False))
-        return row.get(sequence[1], 0) if len(sequence) > 1 else sum(row.values())
+        return sequence[1] in row if len(sequence) > 1 else bool(row)
 
     def draw(self, context: Sequence[str], random: Random) -> str | None:
         if context[-1] == END:

@@ -100,7 +100,7 @@ class LetterChain:
         before = ("",) if is_unspaced(word[0]) else (" ", END)
         for end, letter in enumerate(word, 1):
             runs = [(edge + word[:end])[-HIGHEST_ORDER - 1 :] for edge in before]
-            if letter == GAP or not any(table.occurrences(run) for table in self.voice for run in runs):
+            if letter == GAP or not any(table.has(run) for table in self.voice for run in runs):
                 return word[: end - 1]
         return word
 

@@ -75,6 +75,9 @@ class NgramTable:
     def bytes(self) -> int:
         return self.columns.nbytes + self.counts.nbytes + _BYTES_A_SYMBOL * len(self.symbols)
 
+    def has(self, sequence: Sequence[str]) -> bool:
+        return len(self.counts[self._span(sequence)]) > 0
+
     def occurrences(self, sequence: Sequence[str]) -> int:
         return int(self.counts[self._span(sequence)].sum())
 

@@ -16,7 +16,7 @@ _TRIES = 300
 class Counts(Protocol):
     """One style's counts of folded words, or of letters."""
 
-    def occurrences(self, sequence: Sequence[str]) -> int: ...
+    def has(self, sequence: Sequence[str]) -> bool: ...
 
     def draw(self, context: Sequence[str], random: Random) -> str | None:
         """A random successor, which is END where a sentence ends. None if the context has no successor."""
@@ -31,7 +31,7 @@ def draw(voice: Sequence[Counts], context: Sequence[str], random: Random) -> str
 
 
 def has_seen(voice: Sequence[Counts], words: Sequence[str]) -> bool:
-    return any(counts.occurrences(words) for counts in voice)
+    return any(counts.has(words) for counts in voice)
 
 
 def learned_start(voice: Sequence[Counts], words: Sequence[str], *, order: int = 1) -> list[str]:

@@ -5,10 +5,12 @@ from itertools import chain
 
 from storage.database import Snapshot, integers
 
+SEPARATOR = "\x1e"
+"""It joins messages. Cleaning takes it for the end of a line, so no stored text holds it."""
+
 _PAGE = 200_000  # characters
 _SHORT_MESSAGE = 20  # characters; caps the number of messages where they are shorter still
 _FETCHED_AT_ONCE = 1_000  # messages
-_SEPARATOR = "\x1e"  # cleaning takes it for the end of a line, so no stored text holds it
 
 _USABLE = "text <> '' AND NOT (channel = ANY(:hidden))"
 
@@ -87,11 +89,11 @@ def _newest(snapshot: Snapshot, which: str, **parameters: object) -> tuple[_Batc
     [(texts, marks, oldest)] = snapshot.query(
         f"""SELECT string_agg(text, :separator), string_agg(CASE has_secret WHEN 0 THEN '0' ELSE '1' END, ''), min(key)
         FROM (SELECT text, has_secret, key FROM messages WHERE {which} ORDER BY key DESC LIMIT :limit) AS newest""",
-        separator=_SEPARATOR,
+        separator=SEPARATOR,
         limit=_FETCHED_AT_ONCE,
         **parameters,
     )
-    return (list(zip(texts.split(_SEPARATOR), marks, strict=True)), oldest) if texts else ([], 0)
+    return (list(zip(texts.split(SEPARATOR), marks, strict=True)), oldest) if texts else ([], 0)
 
 
 def neighbours(

@@ -1,31 +1,70 @@
 """The short reads behind a reply: sizes, words, and the rows of the textbook chain."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+from storage.database import ResultRow, Snapshot
+from storage.model.bulk_text import SEPARATOR
 
-from storage.database import Snapshot, integers
-
-
-def after(
-    snapshot: Snapshot, guild: int, style: int, hidden: Sequence[int], *, folded: str | None
-) -> NDArray[np.int64]:
-    """What follows a folded word, or with None what starts a sentence, as (word, count) rows in order of word.
-
-    A word has a row for each channel and each word before. Hidden channels are left out.
-    """
-    spellings = "SELECT id FROM words WHERE guild = :guild AND folded = :folded"
-    sql = f"""SELECT next, count FROM transitions WHERE style = :style
-        AND word {"= 0" if folded is None else f"= ANY(ARRAY({spellings}))"} AND NOT (channel = ANY(:hidden))"""
-    rows = integers(snapshot, sql, 2, guild=guild, style=style, hidden=hidden, folded=folded)
-    return rows[rows[:, 0].argsort()]
+_ALLOWED = "NOT (channel = ANY(:hidden))"
+_COUNTED = "text <> '' AND shuffle + 0 >= 0"  # an upgrade counts the messages whose shuffle is negative
+_SPELLED = "= ANY(ARRAY(SELECT id FROM words WHERE guild = :guild AND folded = :{}))"
 
 
-def folded(snapshot: Snapshot, word_id: int) -> str:
-    [(word,)] = snapshot.query("SELECT folded FROM words WHERE id = :id", id=word_id)
-    return str(word)
+@dataclass(frozen=True, kw_only=True)
+class StyleChain:
+    """One style's transitions between folded words, and the messages that they count, outside the hidden channels."""
+
+    snapshot: Snapshot
+    guild: int
+    style: int
+    is_server: bool
+    hidden: Sequence[int]
+
+    def has(self, word: str, *, after: str | None = None) -> bool:
+        """Whether a word was learned, straight after another if one is given."""
+        before = "" if after is None else f"AND previous {_SPELLED.format('after')}"
+        sql = f"""SELECT 1 FROM transitions
+            WHERE style = :style AND word {_SPELLED.format("word")} {before} AND {_ALLOWED} LIMIT 1"""
+        return bool(self._query(sql, word=word, after=after))
+
+    def successor(self, word: str, number: int) -> str | None:
+        """What follows a word, if anything does. "" is a sentence's edge.
+
+        A large random number picks each successor in proportion to its count. It reads all the word's rows: one for
+        each word before it, word after it and channel.
+        """
+        rows = f"""transitions WHERE style = :style AND word {_SPELLED.format("word") if word else "= 0"}
+            AND next + 0 >= 0 AND {_ALLOWED}"""
+        found = self._query(
+            f"""SELECT coalesce((SELECT folded FROM words WHERE id = next), '')
+            FROM (SELECT next, sum(count) OVER (ROWS UNBOUNDED PRECEDING) AS reached FROM {rows}) AS running
+            WHERE reached > (SELECT CAST(:number AS BIGINT) % sum(count) FROM {rows}) LIMIT 1""",
+            word=word,
+            number=number,
+        )
+        return found[0][0] if found else None
+
+    def row_numbers(self) -> range:
+        """It covers the row numbers of all messages, of every guild."""
+        [(lowest, highest)] = self._query("SELECT (SELECT min(id) FROM messages), (SELECT max(id) FROM messages)")
+        return range(lowest or 0, (highest or 0) + 1)
+
+    def texts(self, row_numbers: Sequence[int]) -> list[str]:
+        """Of the messages with these numbers, the ones that the style counts."""
+        # Adding 0 keeps the planner on the primary key.
+        own = "style + 0 = :style" + " OR book + 0 = 0" * self.is_server
+        [(texts,)] = self._query(
+            f"""SELECT string_agg(text, :separator) FROM messages
+            WHERE id = ANY(:ids) AND guild + 0 = :guild AND ({own}) AND {_ALLOWED} AND {_COUNTED}""",
+            separator=SEPARATOR,
+            ids=row_numbers,
+        )
+        return texts.split(SEPARATOR) if texts else []
+
+    def _query(self, sql: str, **more: object) -> list[ResultRow]:
+        return self.snapshot.query(sql, guild=self.guild, style=self.style, hidden=self.hidden, **more)
 
 
 def spellings(snapshot: Snapshot, guild: int, folded: str) -> list[tuple[int, str, int]]:

@@ -10,6 +10,7 @@ from bot.errors import UserError
 from bot.markov import lecture
 from bot.text.tokens import fold
 from tests.support.messages import ANYWHERE, GUILD, teach, village_talk
+from tests.support.statistics import chi_squared
 
 
 async def sayings(engine, number, *arguments, scope=ANYWHERE, **options):
@@ -188,13 +189,6 @@ async def test_a_book_speaks_for_a_server_only_until_it_has_a_voice(engine):
     assert [style.name for style in (await engine.speaker.say(ANYWHERE)).voice] == ["Wilde"]
     await teach(engine, "pizza is great")
     assert set(await sayings(engine, 5)) == {"pizza is great"}
-
-
-def chi_squared(seen, weights):
-    total = sum(seen.values())
-    expected = {key: total * weight / sum(weights.values()) for key, weight in weights.items()}
-    assert seen.keys() <= expected.keys()
-    return sum((seen[key] - mean) ** 2 / mean for key, mean in expected.items())
 
 
 async def test_plain_mode_draws_in_proportion_to_the_counts(engine):

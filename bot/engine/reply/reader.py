@@ -60,7 +60,10 @@ class ReplyReader:
         if style == LECTURE:
             return Lecture()
         number = style.id if style else self.server
-        return StoredCounts(self.snapshot, guild=self.guild, style=number, hidden=self.hidden)
+        chain = chains.StyleChain(
+            snapshot=self.snapshot, guild=self.guild, style=number, is_server=number == self.server, hidden=self.hidden
+        )
+        return StoredCounts(chain, size=sum(self.sizes(style).values()))
 
     def vocabulary(self, voice: Voice) -> Vocabulary:
         if voice == (LECTURE,):

@@ -10,6 +10,7 @@ import pytest
 from bot.engine.engine import open_engine
 from bot.engine.scope import ReplyScope
 from bot.text.tokens import fold
+from storage.model import bulk_text, chains
 from tests.support.messages import ANYWHERE, GUILD, message, teach, village_talk
 
 PUBLIC = ReplyScope(guild=GUILD, audience=frozenset({10}))
@@ -17,8 +18,13 @@ PAIRS = [("the", "river"), ("the", "old"), ("old", "goat"), ("in", "the"), ("the
 
 
 def pair_counts(reader):
-    counts = reader.counts()
-    return [counts.occurrences(pair) for pair in PAIRS]
+    counts = []
+    for first, second in PAIRS:
+        words = [word for word, _, _ in chains.spellings(reader.snapshot, GUILD, first)]
+        row = dict(bulk_text.neighbours(reader.snapshot, [reader.server], reader.hidden, words=words))
+        assert reader.counts().has([first, second]) == (second in row)
+        counts.append(row.get(second, 0))
+    return counts
 
 
 async def assert_counts_are_of(engine, live):
