@@ -17,7 +17,7 @@ from bot.commands.framework.command import Option, command, commands_in, modules
 from bot.commands.framework.context import Attachment, Reply
 from bot.commands.framework.parser import parse
 from bot.engine.engine import open_engine
-from bot.engine.learn import batch
+from bot.engine.learn import learner
 from bot.engine.privacy import blocked_words
 from bot.engine.reply.gate import MASK, gate_for
 from bot.errors import UserError
@@ -115,7 +115,7 @@ async def teach_markers(engine, monkeypatch, guild, ids, channel=0):
     """Markers in words, names and usernames, stored as a release that knew fewer leaks would have stored them."""
     names = [("zebu", "zebu_1"), ("quokka.com", "q"), ("twin", "zebu_2"), ("twin", "velvet.otter")]
     with monkeypatch.context() as patch:
-        patch.setattr(batch, "clean", str)
+        patch.setattr(learner, "clean", str)
         for member, (name, handle) in zip(ids, names, strict=True):
             await teach(engine, *TALK, guild=guild, channel=channel, author_id=member, author=name, handle=handle)
     for entry in BLOCKED:
