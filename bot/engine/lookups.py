@@ -46,7 +46,7 @@ async def places(engine: Engine, guild: int) -> dict[int, int]:
 
 
 async def authors(engine: Engine, erasure: Erasure, channels: Sequence[int] | None) -> Counter[Style]:
-    """Who wrote how many of the messages that an erasure covers, in these channels or with None in all."""
+    """Who wrote the most of the messages that an erasure covers, in these channels or with None in all."""
     found = await read(engine.database, erasure_jobs.authors, erasure, channels)
     return Counter(
         {Style(id=0, name=name or handle, member=member, handle=handle): count for member, name, handle, count in found}

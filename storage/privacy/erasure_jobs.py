@@ -30,6 +30,7 @@ class Erasure(NamedTuple):
     """A named style's label. Its row number can't identify it, because row numbers are reused."""
 
 
+_MOST_AUTHORS = 100
 _IS_THIS = "guild = :guild AND scope = :scope AND id = :id AND label = :label"
 _STYLE = "(SELECT id FROM styles WHERE guild = :guild AND member = :id AND label = :label)"
 _CHANNEL = "(SELECT id FROM channels WHERE guild = :guild AND discord_id = :id)"
@@ -103,17 +104,18 @@ def _for_each_part(
 
 
 def authors(snapshot: Snapshot, erasure: Erasure, channels: Sequence[int] | None) -> list[tuple[int, str, str, int]]:
-    """(member, name, handle, how many messages) for what an erasure covers in these channels, or with None in all."""
+    """(member, name, handle, messages) of the main authors of what an erasure covers in these channels, or in all."""
     whole, *others = _PARTS[erasure.scope]  # the first is a whole style, channel or server, which the tallies count
     parts = [
-        f"""SELECT style, messages AS number FROM styles CROSS JOIN tallies
-        WHERE guild = :guild AND style = styles.id AND {whole} AND {IN_CHANNELS}""",
+        f"""SELECT styles.id AS style, sum(messages) AS number FROM styles CROSS JOIN tallies
+        WHERE guild = :guild AND style = styles.id AND {whole} AND {IN_CHANNELS} GROUP BY styles.id""",
         *(f"SELECT style, 1 FROM messages WHERE {part} AND {IN_CHANNELS}" for part in others),
     ]
     return snapshot.query(
         f"""SELECT member, name, handle, CAST(sum(number) AS BIGINT)
         FROM ({" UNION ALL ".join(parts)}) AS covered CROSS JOIN styles
-        WHERE styles.id = style AND NOT (member = 0 AND label = '') GROUP BY styles.id, member, name, handle""",
+        WHERE styles.id = style AND NOT (member = 0 AND label = '') GROUP BY styles.id, member, name, handle
+        ORDER BY 4 DESC, styles.id LIMIT {_MOST_AUTHORS}""",
         **erasure._asdict(),
         **in_channels(channels),
     )
