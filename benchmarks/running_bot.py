@@ -110,7 +110,7 @@ def under_load(chat, database, seconds):
 @asynccontextmanager
 async def _running(standin, database, guilds):
     """The bot's process, listening everywhere, and a way to ask how many messages it has committed."""
-    standin.patience = 120
+    standin.patience = 600
     async with open_engine(database) as engine:
         for guild in guilds:
             await engine.settings.set(guild.id, LISTENING, "on")
