@@ -12,10 +12,11 @@ from typing import Self
 
 import asyncpg
 import numpy as np
+import orjson
 
 from storage import database_copy, migrate
 from storage.database import MissingDatabase, ResultRow, Session, Snapshot, StorageError, Table
-from storage.drivers.postgres_connections import PATIENCE, Connection, ReconnectingConnection, Server, fetch
+from storage.drivers.postgres_connections import PATIENCE, Connection, ReconnectingConnection, Server, array_type, fetch
 from storage.drivers.sqlite import SQLite
 
 log = logging.getLogger(__name__)
@@ -35,7 +36,10 @@ _ROWS_A_STATEMENT = 2048
 
 
 def _columns(rows: Table) -> Sequence[object]:
-    return rows.T.tolist() if isinstance(rows, np.ndarray) else list(zip(*rows, strict=True))
+    if isinstance(rows, np.ndarray):  # as text, such as {1,2}, which takes a tenth of the time of asyncpg's encoding
+        lists = (orjson.dumps(column, option=orjson.OPT_SERIALIZE_NUMPY) for column in np.ascontiguousarray(rows.T))
+        return [f"{{{text[1:-1].decode()}}}" for text in lists]
+    return list(zip(*rows, strict=True))
 
 
 class _Transaction:
@@ -49,7 +53,8 @@ class _Transaction:
     async def bulk(self, sql: str, rows: Table, /) -> list[ResultRow]:
         if not len(rows):
             return []
-        arrays = (f"unnest(${n}::{'text' if isinstance(v, str) else 'bigint'}[])" for n, v in enumerate(rows[0], 1))
+        cast = "::text::" if isinstance(rows, np.ndarray) else "::"
+        arrays = (f"unnest(${n}{cast}{array_type(value)})" for n, value in enumerate(rows[0], 1))
         # In pieces, so that the server works on one while the next is encoded.
         pieces = (_columns(rows[at : at + _ROWS_A_STATEMENT]) for at in range(0, len(rows), _ROWS_A_STATEMENT))
         with self._server.explained():

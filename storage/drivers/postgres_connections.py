@@ -34,6 +34,7 @@ _SETTINGS = {
 }
 PATIENCE = 30.0  # seconds to wait for a server that went away
 _LONGEST_STATEMENT = 600.0
+_ASSUMED_LENGTH = 10  # what the planner takes a list to hold when it can't see it
 _FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError)
 _GONE = (asyncpg.PostgresConnectionError, asyncpg.OperatorInterventionError, OSError)
 # The server's errors about connections, logins, rights and resources. Its others may quote a row.
@@ -51,7 +52,17 @@ def _numbered(sql: str) -> tuple[str, tuple[str, ...]]:
     return re.sub(r"'[^']*'|--.*|::|:(\w+)", number, sql), tuple(names)
 
 
+def array_type(item: object) -> str:
+    return "text[]" if isinstance(item, str) else "bigint[]"
+
+
 async def fetch(connection: Connection, sql: str, parameters: Mapping[str, object]) -> list[asyncpg.Record]:
+    # A subquery hides a long list's length. Or the planner, whose statistics lag behind an import, would rather read
+    # all of a guild's rows than look so many up.
+    for name, value in parameters.items():
+        if isinstance(value, list) and len(value) > _ASSUMED_LENGTH:
+            kind = array_type(value[0])
+            sql = sql.replace(f"ANY(:{name})", f"ANY(CAST((SELECT CAST(:{name} AS {kind})) AS {kind}))")
     statement, names = _numbered(sql)
     return await connection.fetch(statement, *[parameters[name] for name in names])
 
