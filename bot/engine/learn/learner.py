@@ -31,8 +31,9 @@ IMPORT_TRANSACTION = 150_000
 """Messages per transaction in the terminal. Each rewrites pages all over the counts, so fewer are much faster."""
 _FILE_BATCH = 5_000
 _LIVE_BATCH = 500  # cleaned on the event loop
-_LINGER = 0.05  # seconds to wait before writing, so that several messages share a transaction
-_GUILDS_AT_ONCE = 25
+# Seconds to wait before writing, so that several messages share a transaction. The busier the bot is, the longer.
+_LINGER, _LONGEST_LINGER = 0.05, 3.0
+_GUILDS_A_TURN = 25
 # Seconds that a reply waits for the queue: for new messages, for edits and deletes, and once it is known to be stuck.
 _REPLY_TIMEOUT, _REMOVAL_TIMEOUT, _SHORTEST_TIMEOUT = 1.0, 2.0, 0.1
 
@@ -51,6 +52,8 @@ class Learner:
         self._database, self._settings = database, settings
         self._queues: dict[int, _Queue] = {}
         self._writer: asyncio.Task[None] | None = None
+        self._in_background = asyncio.Lock()
+        """Held for writes that no reply waits for, so that a reply's own write is never behind more than one."""
         self._additions: dict[int, range] = {}
         """For each guild, the latest unbroken run of revisions in which this process only added text."""
         self.queued = 0
@@ -145,7 +148,8 @@ class Learner:
         origin: Arrival = Arrival.DISCORD,
     ) -> Counter[str]:
         """Learn up to a few thousand messages now, in one transaction with their checkpoint."""
-        return await self._write(guild, zip(page, repeat(origin)), deleted, checkpoint)
+        async with self._in_background:
+            return await self._write(guild, zip(page, repeat(origin)), deleted, checkpoint)
 
     async def learn_all(
         self, guild: int, stream: Iterable[Message], *, batch_size: int = IMPORT_TRANSACTION
@@ -158,8 +162,8 @@ class Learner:
         outcomes: Counter[str] = Counter()
         async with FileBatches(stream, size=size) as batches:
             while batch := await batches.next():
-                started = time.monotonic()
-                async with self._learning(guild) as writer:
+                async with self._in_background, self._learning(guild) as writer:
+                    started = time.monotonic()
                     learned = await admit(writer, batch, oldest=oldest)
                     for _ in range(batch_size // size - 1):
                         if not (batch := await batches.next()):
@@ -234,16 +238,25 @@ class Learner:
         while self._queues:
             await asyncio.sleep(pause)
             try:
-                guilds = list(self._queues)
-                # Several wait for the database at once, or each would wait for a whole batch of someone's training.
-                for at in range(0, len(guilds), _GUILDS_AT_ONCE):
-                    flushes = map(self._flush_or_drop_batch, guilds[at : at + _GUILDS_AT_ONCE])
-                    for failure in filter(None, await asyncio.gather(*flushes, return_exceptions=True)):
-                        raise failure
-                pause = _LINGER
+                guilds, started = list(self._queues), time.monotonic()
+                for at in range(0, len(guilds), _GUILDS_A_TURN):
+                    await self._flush_in_one_turn(guilds[at : at + _GUILDS_A_TURN])
+                pause = min(max(_LINGER, 2 * (time.monotonic() - started)), _LONGEST_LINGER)
             except StorageError as error:
                 log.error("%s %d changes are waiting.", error, self.queued)
                 pause = min(max(pause * 2, 0.5), 30)
+
+    async def _flush_in_one_turn(self, guilds: Iterable[int]) -> None:
+        """They share a turn, or each would wait for a whole batch of someone's training. One's failure stops no other."""
+        failure = None
+        async with self._in_background:
+            for guild in guilds:
+                try:
+                    await self._flush_or_drop_batch(guild)
+                except StorageError as error:
+                    failure = error
+        if failure:
+            raise failure
 
     async def _flush_or_drop_batch(self, guild: int) -> None:
         """Drop a batch that triggers a bug, since it would otherwise block its guild's deletes forever."""
