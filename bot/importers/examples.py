@@ -1,7 +1,7 @@
 """The few messages that a summary shows, so that a misread file is noticed at once."""
 
 import textwrap
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 from bot.engine.message import Message, plain_name
@@ -22,14 +22,21 @@ class Example(NamedTuple):
     """As stored."""
 
 
-def picking_candidates(messages: Iterable[Message], candidates: dict[int, str]) -> Iterator[Message]:
-    """Pass messages on, and put the ID and author of some from all through them into `candidates`."""
-    due = 0
-    for number, message in enumerate(messages):
-        if number == due:
-            candidates[message.id] = "" if message.book else message.author
-            due += 1 + number // _SPACING
-        yield message
+class Candidates:
+    """Some messages from all through an import, whose text is looked up once it is stored."""
+
+    def __init__(self) -> None:
+        self.authors: dict[int, str] = {}
+        """By the message's ID."""
+        self._passed = self._due = 0
+
+    def pick_from(self, messages: Sequence[Message]) -> None:
+        """Take the import's next messages."""
+        while self._due < self._passed + len(messages):
+            message = messages[self._due - self._passed]
+            self.authors[message.id] = "" if message.book else message.author
+            self._due += 1 + self._due // _SPACING
+        self._passed += len(messages)
 
 
 def example_lines(examples: Iterable[Example], gate: Gate, channels: Container[int] | None = None) -> list[str]:

@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from bot.engine.learn.batch import Outcome
-from bot.importers.examples import Example
 from bot.plurals import counted
+
+if TYPE_CHECKING:  # the process that reads has no use for the engine that this would load
+    from bot.importers.examples import Example
 
 _LISTED = 5
 _ALREADY_KNOWN = (Outcome.KNOWN, Outcome.MATCHED, Outcome.COVERED)
@@ -21,7 +24,7 @@ class Summary:
     files: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     """Messages left out, by reason."""
-    examples: list[Example] = field(default_factory=list)
+    examples: "list[Example]" = field(default_factory=list)
     """Some of the files' messages as they are stored. Show them only through `example_lines`."""
     passed_over: list[str] = field(default_factory=list)
     """A sentence for each file in a folder or archive whose format Renga doesn't read."""

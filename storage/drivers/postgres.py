@@ -42,6 +42,13 @@ def _columns(rows: Table) -> Sequence[object]:
     return list(zip(*rows, strict=True))
 
 
+def _with_arrays(sql: str, rows: Table, parameters: Sequence[str]) -> str:
+    """The statement for rows whose columns are passed as these parameters."""
+    cast = "::text::" if isinstance(rows, np.ndarray) else "::"
+    arrays = (f"unnest({name}{cast}{array_type(value)})" for name, value in zip(parameters, rows[0], strict=True))
+    return sql.format(rows=f"SELECT {', '.join(arrays)}")
+
+
 class _Transaction:
     def __init__(self, connection: Connection, server: Server) -> None:
         self._connection, self._server = connection, server
@@ -53,12 +60,11 @@ class _Transaction:
     async def bulk(self, sql: str, rows: Table, /) -> list[ResultRow]:
         if not len(rows):
             return []
-        cast = "::text::" if isinstance(rows, np.ndarray) else "::"
-        arrays = (f"unnest(${n}{cast}{array_type(value)})" for n, value in enumerate(rows[0], 1))
+        statement = _with_arrays(sql, rows, [f"${n + 1}" for n in range(len(rows[0]))])
         # In pieces, so that the server works on one while the next is encoded.
         pieces = (_columns(rows[at : at + _ROWS_A_STATEMENT]) for at in range(0, len(rows), _ROWS_A_STATEMENT))
         with self._server.explained():
-            found = await self._connection.fetchmany(sql.format(rows=f"SELECT {', '.join(arrays)}"), pieces)
+            found = await self._connection.fetchmany(statement, pieces)
         return list(map(tuple, found))
 
     async def append(self, sql: str, rows: Table, /) -> Sequence[int]:
@@ -84,7 +90,10 @@ class _Reader:
                     self._idle.append(connection)
 
     async def bulk(self, sql: str, rows: Table, /) -> list[ResultRow]:
-        raise TypeError("A bulk write needs a transaction.")
+        if not len(rows):
+            return []
+        columns = {f"column{n}": column for n, column in enumerate(_columns(rows))}
+        return await self.query(_with_arrays(sql, rows, [f":{name}" for name in columns]), **columns)
 
     async def append(self, sql: str, rows: Table, /) -> Sequence[int]:
         raise TypeError("A bulk write needs a transaction.")

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from bot.engine.engine import open_engine
+from bot.engine.learn.batch import Arrival
 from bot.engine.message import id_at
 from bot.engine.moderation import search
 from bot.text.cleaner import clean
@@ -290,7 +291,7 @@ async def test_forgetting_a_phrase_is_exact(engine, tmp_path, monkeypatch, seed)
         assert sorted(found) == expected
         assert await engine.eraser.forget_messages(GUILD, found) == len(found)
         left = [one for one in left if one.id not in found]
-    await engine.learner.learn_all(GUILD, everything)
+    await engine.learner.learn(GUILD, everything, origin=Arrival.FILE)
     async with open_engine(str(tmp_path / "fresh.db")) as fresh:
         await fresh.learner.learn(GUILD, left)
         assert await counts(engine.database) == await counts(fresh.database)

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.importers.destination import Destination
-from bot.importers.importer import read_paths
+from bot.importers.reading import read_paths
 from bot.importers.summary import Summary
 
 

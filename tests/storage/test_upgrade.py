@@ -8,7 +8,7 @@ import pytest
 from bot.engine import settings
 from bot.engine.admin import check
 from bot.engine.engine import open_engine
-from bot.engine.learn.batch import Outcome
+from bot.engine.learn.batch import Arrival, Outcome
 from bot.engine.message import id_at
 from bot.engine.privacy import blocked_words
 from bot.errors import UserError
@@ -93,7 +93,7 @@ async def test_what_was_erased_or_edited_does_not_come_back(upgraded):
     before = await counts(upgraded.database)
     expected = {Outcome.KNOWN: len(SURVIVING), Outcome.OPTED_OUT: 1, Outcome.ERASED: len(ERASED) - 1}
     assert await upgraded.learner.learn(GUILD, POSTED) == expected
-    assert await upgraded.learner.learn_all(GUILD, POSTED) == expected
+    assert await upgraded.learner.learn(GUILD, POSTED, origin=Arrival.FILE) == expected
     assert await counts(upgraded.database) == before
 
 

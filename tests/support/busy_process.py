@@ -10,6 +10,7 @@ from bot.engine.learn import eraser
 from bot.engine.message import Message
 from bot.engine.privacy import consent
 from storage.privacy.erasure_jobs import Erasure, ErasureScope
+from tests.support.messages import batches
 
 
 async def work(address, seed):
@@ -25,7 +26,7 @@ async def work(address, seed):
     async with open_engine(address) as engine:
         print("working", flush=True)
         while True:
-            await engine.learner.learn_all(1, some(150), batch_size=50)
+            await engine.learner.learn_all(1, batches(some(150), 25), at_once=2)
             for message in some(30):
                 engine.learner.enqueue(1, message)
             engine.learner.enqueue(1, message._replace(text="an edit", edited=1))

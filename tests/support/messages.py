@@ -3,8 +3,10 @@
 from itertools import count
 from random import Random
 
+from bot.engine.learn.batch import Arrival, Batch
 from bot.engine.message import Message
 from bot.engine.scope import ReplyScope
+from bot.text.cleaner import clean
 
 GUILD = 900
 ANYWHERE = ReplyScope(guild=GUILD, audience=None)
@@ -19,6 +21,13 @@ async def teach(engine, *texts, guild=GUILD, **fields):
     taught = [message(text, **fields) for text in texts]
     await engine.learner.learn(guild, taught)
     return taught
+
+
+async def batches(messages, size):
+    """As an import gives them to the learner."""
+    entries = [(one, clean(one.text), Arrival.FILE) for one in messages]
+    for start in range(0, len(entries), size):
+        yield Batch.of(entries[start : start + size])
 
 
 async def counts(database):

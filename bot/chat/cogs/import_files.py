@@ -67,7 +67,7 @@ async def import_(
         await context.reply("Importing. I'll say here when it's done.")
     with TemporaryDirectory(prefix="renga-") as folder:
         paths = [await _download(one, Path(folder, str(number))) for number, one in enumerate(files)]
-        learn = partial(import_paths, context.engine, paths, batch_size=SHARED_BATCH)
+        learn = partial(import_paths, context.engine, paths, transaction_size=SHARED_BATCH)
         try:
             summary = await learn(destination)
         except ChoiceNeeded as choice:

@@ -12,7 +12,6 @@ from itertools import repeat
 from bot.engine.learn.admission import admit
 from bot.engine.learn.batch import Arrival, Batch
 from bot.engine.learn.count_writer import CountWriter, open_count_writer
-from bot.engine.learn.file_batches import FileBatches
 from bot.engine.learn.removal import delete_for_good
 from bot.engine.message import Message
 from bot.engine.settings import RETENTION, Settings
@@ -27,9 +26,6 @@ MOST_QUEUED = 50_000
 """New messages waiting for the database. Edits and deletes may fill as many places again."""
 SHARED_BATCH = 2_000
 """Messages per transaction in a running bot, where replies and other servers also need the database."""
-IMPORT_TRANSACTION = 150_000
-"""Messages per transaction in the terminal. Each rewrites pages all over the counts, so fewer are much faster."""
-_FILE_BATCH = 5_000
 _LIVE_BATCH = 500  # cleaned on the event loop
 # Seconds to wait before writing, so that several messages share a transaction. The busier the bot is, the longer.
 _LINGER, _LONGEST_LINGER = 0.05, 3.0
@@ -151,28 +147,20 @@ class Learner:
         async with self._in_background:
             return await self._write(guild, zip(page, repeat(origin)), deleted, checkpoint)
 
-    async def learn_all(
-        self, guild: int, stream: Iterable[Message], *, batch_size: int = IMPORT_TRANSACTION
-    ) -> Counter[str]:
-        """Learn a file's messages, read in a thread. If reading fails, what came before stays learned.
-
-        `batch_size` limits a transaction. A running bot passes SHARED_BATCH, so that other writes get their turn.
-        """
-        oldest, size = await self.oldest_kept(guild), min(batch_size, _FILE_BATCH)
-        outcomes: Counter[str] = Counter()
-        async with FileBatches(stream, size=size) as batches:
-            while batch := await batches.next():
-                async with self._in_background, self._learning(guild) as writer:
-                    started = time.monotonic()
-                    learned = await admit(writer, batch, oldest=oldest)
-                    for _ in range(batch_size // size - 1):
-                        if not (batch := await batches.next()):
-                            break
+    async def learn_all(self, guild: int, batches: AsyncIterator[Batch], *, at_once: int) -> Counter[str]:
+        """Learn a file's batches, `at_once` in each transaction."""
+        oldest, outcomes = await self.oldest_kept(guild), Counter[str]()
+        while batch := await anext(batches, None):
+            async with self._in_background, self._learning(guild) as writer:
+                started = time.monotonic()
+                learned = await admit(writer, batch, oldest=oldest)
+                for _ in range(at_once - 1):
+                    if batch := await anext(batches, None):
                         learned += await admit(writer, batch, oldest=oldest)
-                outcomes += learned
-                self.outcomes += learned
-                if batch:  # a gap in which another process can take the lock
-                    await asyncio.sleep(max(0.006, (time.monotonic() - started) / 100))
+            outcomes += learned
+            self.outcomes += learned
+            if batch:  # a gap in which another process can take the lock
+                await asyncio.sleep(max(0.006, (time.monotonic() - started) / 100))
         return outcomes
 
     async def close(self) -> None:
@@ -247,7 +235,7 @@ class Learner:
                 pause = min(max(pause * 2, 0.5), 30)
 
     async def _flush_in_one_turn(self, guilds: Iterable[int]) -> None:
-        """They share a turn, or each would wait for a whole batch of someone's training. One's failure stops no other."""
+        """Or each would wait for a whole batch of someone's training. A failure in one doesn't stop the others."""
         failure = None
         async with self._in_background:
             for guild in guilds:

@@ -1,6 +1,7 @@
 """What some messages add to the words, the transitions and the tallies."""
 
 from array import array
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -38,23 +39,17 @@ class MessageCounts:
     def tallies(self, *, server: int) -> Integers:
         """(style, channel, messages, transitions) rows."""
         _, styles, channels, voiced = self._origins_for(server)
-        own = np.stack([styles, channels, np.ones_like(styles), self.tokens.transitions_by_text()], axis=1)
-        return _summed(np.concatenate([_summed(own), _under(server, own[voiced]), _under(EVERYTHING, own)]))
+        keys = np.stack([styles, channels, voiced])
+        order = np.lexsort(keys)
+        starts = np.flatnonzero(np.diff(keys[:, order], prepend=-1).any(axis=0))
+        sums = np.diff(starts, append=len(order)), np.add.reduceat(self.tokens.transitions_by_text()[order], starts)
+        messages, transitions = Counter[tuple[int, int]](), Counter[tuple[int, int]]()
+        for style, channel, is_voiced, *amounts in np.vstack([keys[:, order[starts]], *sums]).T.tolist():
+            for tallied in (style, EVERYTHING, server) if is_voiced else (style, EVERYTHING):
+                messages[tallied, channel] += amounts[0]
+                transitions[tallied, channel] += amounts[1]
+        return np.array([(*key, messages[key], transitions[key]) for key in sorted(messages)], np.int64)
 
     def _origins_for(self, server: int) -> Origins:
         ids, styles, channels, books = np.asarray(self._origins).reshape(-1, 4).T
         return Origins(ids, styles, channels, voiced=(styles != server) & (books == 0))
-
-
-def _under(style: int, tallies: Integers) -> Integers:
-    """The same amounts, added up under one style."""
-    tallies = tallies.copy()
-    tallies[:, 0] = style
-    return _summed(tallies)
-
-
-def _summed(tallies: Integers) -> Integers:
-    """One row for each style and channel."""
-    tallies = tallies[np.lexsort((tallies[:, 1], tallies[:, 0]))]
-    starts = np.flatnonzero(np.diff(tallies[:, :2], axis=0, prepend=-1).any(axis=1))
-    return np.hstack([tallies[starts, :2], np.add.reduceat(tallies[:, 2:], starts)])

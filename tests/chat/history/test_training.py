@@ -6,6 +6,7 @@ import pytest
 from bot.chat.cogs import gap_recovery
 from bot.chat.cogs.gap_recovery import GapRecovery
 from bot.engine.learn import learner
+from bot.engine.learn.batch import Arrival
 from bot.engine.message import Message, seconds_of
 from storage.privacy.erasure_jobs import Erasure, ErasureScope
 from tests.support.history import caught_up, fill, held, pages, restart, stop, summary, texts, train
@@ -107,7 +108,7 @@ async def test_history_replaces_an_export_without_ids(general, engine, guild, sa
     copies = [
         Message(id=-n, text=m.content, author="sam", sent=seconds_of(m.id), **place) for n, m in enumerate(old, 1)
     ]
-    await engine.learner.learn_all(guild.id, copies)
+    await engine.learner.learn(guild.id, copies, origin=Arrival.FILE)
     await train(general)
     assert await held(engine, guild) == texts(*old)
 

@@ -1,8 +1,14 @@
 import asyncio
+from random import Random
 
+import pytest
+
+from bot.engine.admin.check import check
+from bot.engine.engine import open_engine
 from bot.engine.learn import learner
 from bot.engine.learn.batch import Arrival, Outcome
-from tests.support.messages import ANYWHERE, GUILD, counts, message, teach
+from bot.engine.message import seconds_of
+from tests.support.messages import ANYWHERE, GUILD, batches, counts, message, teach, village_talk
 
 
 async def test_what_was_heard_counts_for_the_very_next_reply(engine):
@@ -47,3 +53,44 @@ async def test_a_message_that_trips_a_fault_does_not_hold_back_deletes(engine, m
             await asyncio.sleep(0.01)
     assert {text for _, text, _, _ in (await counts(engine.database))["words"]} == {"keep", "me"}
     assert "Learning failed" in caplog.text
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_a_long_transaction_counts_as_one_message_at_a_time_does(engine, tmp_path, seed):
+    random = Random(seed)
+    posted = [
+        message(f"{text} {number}", author_id=random.randint(1, 4), channel=random.randint(1, 3))
+        for number, text in enumerate(village_talk(60, seed))
+    ]
+    # A copy without an ID is removed when its message comes, which may be before its counts were written.
+    copies = [one._replace(id=-one.id, sent=seconds_of(one.id)) for one in random.sample(posted, 20)]
+    await engine.learner.learn_all(GUILD, batches([*copies, *posted, *posted[:5]], 7), at_once=5)
+    async with open_engine(str(tmp_path / "other.db")) as other:
+        for one in posted:
+            await other.learner.learn(GUILD, [one])
+        assert await counts(engine.database) == await counts(other.database)
+    assert (await check(engine)).sound
+
+
+async def test_an_import_that_breaks_off_keeps_its_whole_transactions(engine):
+    async def breaking_off():
+        async for batch in batches(map(message, village_talk(5)), 1):
+            yield batch
+        raise OSError
+
+    with pytest.raises(OSError):
+        await engine.learner.learn_all(GUILD, breaking_off(), at_once=3)
+    findings = await check(engine)
+    assert (findings.messages, findings.sound) == (3, True)
+
+
+async def test_a_reply_does_not_wait_for_the_queues_of_other_servers(engine):
+    others = range(GUILD + 1, GUILD + 21)
+    async with engine.database.transaction():  # so that the background writer starts, and has to wait
+        for guild in (*others, GUILD):
+            engine.learner.enqueue(guild, message("we like plums"))
+        await asyncio.sleep(0.2)
+        settling = asyncio.create_task(engine.learner.flush(GUILD))
+        await asyncio.sleep(0)
+    await settling
+    assert engine.learner.queued >= len(others) - 2
