@@ -39,7 +39,7 @@ def _bind(parameters: Mapping[str, object]) -> dict[str, object]:
 
 
 def _flat(rows: Table) -> Sequence[object]:
-    return rows.ravel().tolist() if isinstance(rows, np.ndarray) else list(chain.from_iterable(rows))
+    return rows.ravel().data if isinstance(rows, np.ndarray) else list(chain.from_iterable(rows))
 
 
 @lru_cache(maxsize=512)

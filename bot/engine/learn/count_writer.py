@@ -47,7 +47,12 @@ class CountWriter:
 
     async def add(self, added: Sequence[StoredMessage]) -> None:
         """Store messages. Their counts are written at the end of the transaction, or by `flush`."""
-        self._added.add(zip(await messages.insert(self.transaction, added), added, strict=True))
+
+        async def count() -> None:  # while the database is busy with the insert
+            self._added.add(added)
+
+        ids, _ = await asyncio.gather(messages.insert(self.transaction, added), count())
+        self._added.number(added, ids)
 
     async def flush(self) -> None:
         """Write the counts of the messages added so far. The more there are, the less each costs."""

@@ -2,7 +2,8 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -15,22 +16,29 @@ class MessageCounts:
     """It keeps numbers in place of the messages, so that it can gather those of a long transaction."""
 
     def __init__(self, numbered: Iterable[tuple[int, StoredMessage]] = ()) -> None:
+        """Start with some messages, each with its row number."""
         self.tokens = Tokens()
-        self._origins = array("q")
-        self.add(numbered)
+        self._origins, self._ids = array("q"), array("q")
+        messages = dict(numbered)
+        self.add(list(messages.values()))
+        self.number(list(messages.values()), messages)
 
     def __bool__(self) -> bool:
         return bool(self._origins)
 
-    def add(self, numbered: Iterable[tuple[int, StoredMessage]]) -> None:
-        """Add messages, each with its row number. One without text adds nothing."""
+    def add(self, messages: Sequence[StoredMessage]) -> None:
+        """Add messages that may not have row numbers yet. One without text adds nothing."""
         texts, origins = [], list[int]()
-        for id_, (_, _, channel, _, style, book, _, _, text) in numbered:
+        for _, _, channel, _, style, book, _, _, text in messages:
             if text:
                 texts.append(text)
-                origins += id_, style, channel, book
+                origins += style, channel, book
         self.tokens.add(texts)
         self._origins.fromlist(origins)
+
+    def number(self, messages: Sequence[StoredMessage], ids: Iterable[int]) -> None:
+        """Give the messages that were added last their row numbers."""
+        self._ids.extend(compress(ids, [message.text for message in messages]))
 
     def transitions(self, word_ids: Integers, *, server: int) -> Iterator[Integers]:
         """`word_ids` has the ID of each of `tokens.words()`."""
@@ -51,5 +59,5 @@ class MessageCounts:
         return np.array([(*key, messages[key], transitions[key]) for key in sorted(messages)], np.int64)
 
     def _origins_for(self, server: int) -> Origins:
-        ids, styles, channels, books = np.asarray(self._origins).reshape(-1, 4).T
-        return Origins(ids, styles, channels, voiced=(styles != server) & (books == 0))
+        styles, channels, books = np.asarray(self._origins).reshape(-1, 3).T
+        return Origins(np.asarray(self._ids), styles, channels, voiced=(styles != server) & (books == 0))

@@ -55,7 +55,8 @@ def test_counting_in_arrays_agrees_with_counting_one_by_one(seed, monkeypatch):
     monkeypatch.setattr(transitions, "_TEXTS_AT_ONCE", random.choice([1, 9, 200]))
     messages = random_messages(random)
     counted = MessageCounts(list(messages.items())[:30])
-    counted.add(list(messages.items())[30:])
+    counted.add(later := list(messages.values())[30:])
+    counted.number(later, list(messages)[30:])
 
     words = counted.tokens.words()
     counts, sources = Counter(), Counter()
