@@ -4,7 +4,9 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,7 +20,7 @@ CPU_TIME = "BENCHMARK_CPU_TIME"
 class Run:
     seconds: float
     megabytes: float
-    """The peak of resident memory."""
+    """The peak of resident memory. With child processes, the sum of their peaks."""
     output: str
 
     @property
@@ -41,12 +43,25 @@ def _python(code, arguments, checkout, environment):
         stderr=subprocess.STDOUT,
         cwd=checkout,
     )
+    peaks = {}
+    threading.Thread(target=_watch_memory, args=(child.pid, peaks), daemon=True).start()
     output = child.stdout.read().decode()
     _, child.returncode, usage = os.wait4(child.pid, 0)
     seconds = usage.ru_utime + usage.ru_stime if os.environ.get(CPU_TIME) else time.perf_counter() - start
     if child.returncode:
         raise RuntimeError(f"{code} {arguments} failed:\n{output[-3000:]}")
-    return Run(seconds, usage.ru_maxrss * 1024 / 1e6, output)
+    return Run(seconds, max(usage.ru_maxrss * 1024 / 1e6, sum(peaks.values())), output)
+
+
+def _watch_memory(pid, peaks):
+    """Keep `peaks` up to date for a process and its children, until it ends. The kernel reports only the largest."""
+    with suppress(OSError, IndexError):
+        while True:
+            peaks[pid] = peak_megabytes(pid)
+            with suppress(OSError, IndexError):  # a thread or a child has just ended
+                for listed in Path(f"/proc/{pid}/task").glob("*/children"):
+                    peaks |= {child: peak_megabytes(child) for child in listed.read_text().split()}
+            time.sleep(0.25)
 
 
 def renga(database, *arguments, checkout=ROOT):
