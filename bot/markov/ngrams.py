@@ -23,7 +23,7 @@ FIRST_REAL = 2
 SymbolColumns = NDArray[np.unsignedinteger]
 
 _BYTES_A_SYMBOL = 150  # its string and its places in the list and the dictionary
-_SORTED_AT_ONCE = 500_000  # symbols
+_SORTED_AT_ONCE = 200_000  # symbols
 
 
 class NgramTable:

@@ -14,9 +14,11 @@ from bot.cli.main import renga
 from bot.engine.reply import word_statistics
 from bot.engine.reply.letters import write_letters
 from bot.engine.scope import ReplyScope
+from bot.markov import ngrams
 from bot.markov.alphabets import Alphabet
 from bot.markov.ngrams import END, NgramTable
 from bot.text.tokens import GAP
+from storage.model import bulk_text
 from storage.privacy.erasure_jobs import Erasure, ErasureScope
 from tests.support.messages import ANYWHERE, GUILD, teach
 
@@ -64,15 +66,31 @@ def test_a_cut_matrix_sums_to_one_holds_no_formula_and_is_saved_whole(run, tmp_p
     assert (tmp_path / "m.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.parametrize("piece", [list, "".join])
 @pytest.mark.parametrize("symbols", [3, 3000])
-def test_counts_match_a_naive_count_however_the_text_is_cut(symbols):
+def test_counts_match_a_naive_count_however_the_text_is_cut(symbols, piece, monkeypatch):
+    monkeypatch.setattr(ngrams, "_SORTED_AT_ONCE", 1000)
     random = Random(symbols)
-    stream = random.choices([END, GAP, *map(str, range(symbols))], k=6000)
-    table = NgramTable.count([stream[at : at + 701] for at in range(0, len(stream), 701)], 7)
+    stream = random.choices([END, GAP, *map(chr, range(0x1F000, 0x1F000 + symbols))], k=6000)
+    table = NgramTable.count([piece(stream[at : at + 701]) for at in range(0, len(stream), 701)], 7)
     for length in (1, 3, 7):
         runs = zip(*(stream[at:] for at in range(length)), strict=False)
         expected = Counter(run for run in runs if not {END, GAP} & set(run))
         assert {tuple(run): count for run, count, _ in table.commonest(length)} == expected
+
+
+@pytest.mark.parametrize("who", ["", "ada"])
+async def test_the_newest_text_is_counted_once_up_to_the_limit(engine, who, monkeypatch):
+    monkeypatch.setattr(bulk_text, "_FETCHED_AT_ONCE", 4)
+    monkeypatch.setattr(bulk_text, "_PAGE", 70)
+    words = [letter * 25 for letter in "abcdefghijkl"]
+    await teach(engine, *words)
+    voice = await engine.voices.resolve(ANYWHERE, who) if who else ()
+    for most, kept in ((100, 4), (101, 5), (275, 11), (276, 12), (9000, 12)):
+        monkeypatch.setattr(word_statistics, "MOST_SURVEYED", most)
+        found = await word_statistics.commonest(engine.analyzer, ANYWHERE, voice, length=1, letters=False, top=99)
+        assert {share.text: share.count for share in found.commonest} == dict.fromkeys(words[-kept:], 1)
+        assert found.whole == (kept == len(words))
 
 
 async def test_a_higher_order_remembers_further_back(engine):

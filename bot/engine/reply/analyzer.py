@@ -57,8 +57,9 @@ class Analysis:
     random: Random
     _tables: LRUCache[_Key, Counted]
 
-    def allows(self, text: str) -> bool:
-        return self.reader.allows(text, self.voice)
+    @property
+    def allows(self) -> Callable[[str], bool]:
+        return self.reader.check_for(self.voice)
 
     def each(self, alphabet: Alphabet, width: int) -> list[NgramTable]:
         """A table for each style of the voice."""

@@ -1,5 +1,7 @@
 """What one reply may read, within one snapshot of the database."""
 
+from collections.abc import Callable
+
 from bot.engine.reply.cache import SECRET_WORD_BYTES, Cache, GuildCache
 from bot.engine.reply.gate import Gate, gate_for
 from bot.engine.reply.stored_corpus import StoredCorpus
@@ -45,8 +47,12 @@ class ReplyReader:
         return self.cache.gate
 
     def allows(self, text: str, voice: Voice = ()) -> bool:
-        """Whether a generator may use some text. The lecture's words are built in, so none of them is a secret."""
-        return self.gate.allows(text) if voice == (LECTURE,) else self.gate.allows_learned(text)
+        """Whether a generator may use some text."""
+        return self.check_for(voice)(text)
+
+    def check_for(self, voice: Voice) -> Callable[[str], bool]:
+        """The lecture's words are built in, so none of them is a secret."""
+        return self.gate.allows if voice == (LECTURE,) else self.gate.allows_learned
 
     def sizes(self, style: Style | None = None) -> dict[int, int]:
         """How many words a style, or the server, has in each channel that isn't hidden."""

@@ -95,9 +95,8 @@ def _neighbours(analysis: Analysis, word: str, *, backwards: bool) -> list[Share
         styles = [style.id for style in analysis.voice] or [reader.server]
         spellings = [spelling for spelling, _, _ in chains.spellings(reader.snapshot, reader.guild, word)]
         found = bulk_text.neighbours(reader.snapshot, styles, reader.hidden, words=spellings, backwards=backwards)
-    counts = Counter(
-        {way: n for way, n in sorted(found) if analysis.allows(join((way, word) if backwards else (word, way)))}
-    )
+    allows = analysis.allows
+    counts = Counter({way: n for way, n in sorted(found) if allows(join((way, word) if backwards else (word, way)))})
     total = counts.total()
     return [Share(way or None, count, count / total) for way, count in counts.most_common()]
 
