@@ -70,6 +70,6 @@ def sentence(
     """The first walk that is long enough and may be said."""
     for _ in range(_TRIES):
         words = walk(voice, start, order=order, most=most, random=random)
-        if len(words) >= least and allows(text := join(words)):
+        if allows(text := join(words)) and len(words) >= least:  # in this order, as `allows` also checks the time
             return text
     raise UserError("The plain chain found no sentence like that. Try another seed, or fewer words.")
