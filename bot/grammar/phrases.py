@@ -18,8 +18,6 @@ class PhraseKind(Enum):
     QUESTION = auto()
     SEQUEL = auto()
     """A clause that follows another: "but nobody came"."""
-    CONDITION = auto()
-    """A clause that needs another: "when the rain has stopped"."""
     SCRAP = auto()
     """Any other run of words."""
 
@@ -34,7 +32,6 @@ PLACES = frozenset(
     "in on at under over into through across beneath behind beside above below by near among after before without like"
     " from inside outside upon against beyond during between".split()
 )
-_CONDITIONS = frozenset("when while if until till because as since after before once though".split())
 LOOSE_ENDS = "DPTCUWIbhm"
 """The tags of words that can't end a line."""
 
@@ -106,7 +103,7 @@ def kind(sentence: Sentence, start: int, end: int) -> PhraseKind | None:
     if not (found := _clause(tags, first)):
         return None
     state = sentence.state(end)
-    return found if state.owed <= (found is PhraseKind.CONDITION) and not state.asks else None
+    return None if state.owed or state.asks else found
 
 
 def _clause(tags: str, first: str) -> PhraseKind | None:
@@ -115,12 +112,4 @@ def _clause(tags: str, first: str) -> PhraseKind | None:
         return None
     if _SUBJECT.match(tags):
         return PhraseKind.STATEMENT
-    if _SUBJECT.match(tags, 1):
-        return (
-            PhraseKind.SEQUEL
-            if first in ("and", "but", "so")
-            else PhraseKind.CONDITION
-            if first in _CONDITIONS
-            else None
-        )
-    return None
+    return PhraseKind.SEQUEL if first in ("and", "but", "so") and _SUBJECT.match(tags, 1) else None

@@ -35,6 +35,7 @@ def test_a_verb_is_owed_until_each_clause_has_one():
         ("I lost the map", PhraseKind.STATEMENT),
         ("where is the map?", PhraseKind.QUESTION),
         ("but nobody came", PhraseKind.SEQUEL),
+        ("when the rain has stopped", None),
         ("lost the map and", None),
         ("of the", None),
     ],
