@@ -38,5 +38,5 @@ class Corpus(Protocol):
     def favourite_words(self, random: Random) -> Set[str]:
         """Some folded words that this style uses far more than the server does. The server's own style has none."""
 
-    def may_hold(self, tokens: Sequence[str], run: int) -> bool:
-        """Whether `run` of these words might stand in a row in a message that they weren't taken from."""
+    def may_quote(self, tokens: Sequence[str]) -> bool:
+        """Whether these words might be a quote of a message that they weren't taken from."""

@@ -42,7 +42,7 @@ class LectureCorpus:
     def favourite_words(self, random: Random) -> set[str]:
         return set()
 
-    def may_hold(self, tokens: Sequence[str], run: int) -> bool:
+    def may_quote(self, tokens: Sequence[str]) -> bool:
         return False
 
     def _walks(self, start: Sequence[str]) -> list[Sentence]:

@@ -9,6 +9,7 @@ from storage.database import ResultRow, Snapshot
 from storage.model import text_rows
 from storage.model.messages import SHUFFLE_RANGE
 
+_MOST_ROWS_ADDED = 2_000
 _ALLOWED = "NOT (channel = ANY(:hidden))"
 _SAYABLE = "has_secret = 0"
 """Version 0.1 stored some secrets and bots' commands."""
@@ -26,8 +27,18 @@ class Match(NamedTuple):
     id: int
     key: int
     text: str
-    place: int
+    holds: str
     """Which of the things that were looked for it holds."""
+
+
+class Row(NamedTuple):
+    uses: int
+    source: int
+    """The sum of the IDs of the messages that were counted."""
+
+
+TrigramRows = dict[int, Row]
+"""One trigram's row in each channel that has it."""
 
 
 def _word(column: str) -> str:
@@ -35,16 +46,28 @@ def _word(column: str) -> str:
 
 
 _NUMBERED = f"""WITH numbered AS MATERIALIZED (
-    SELECT place, coalesce({_word("a")}, 0) AS first, {_word("b")} AS second, coalesce({_word("c")}, 0) AS third
+    SELECT place, a, b, coalesce({_word("a")}, 0) AS first, {_word("b")} AS second,
+        coalesce({_word("c")}, 0) AS third
     FROM ({text_rows.table("a", "b", "c")}) AS wanted)"""
-"""The table `numbered`, with the place of each trigram in `:rows` and the IDs of its words."""
+"""The table `numbered`, with the place of each trigram in `:rows`, its first two words and the IDs of all three."""
+_SPELLED = f"""WITH numbered AS MATERIALIZED (
+    SELECT text AS b, coalesce({_word(":near")}, 0) AS first, id AS second
+    FROM words WHERE guild = :guild AND folded = :folded ORDER BY count DESC, text LIMIT :ways)"""
+"""The same for the pairs of one word, `:near`, with each of the commonest ways to write another."""
 
 
-def _sources_around(where: str, column: str, pivot: str) -> str:
-    """The messages that are named by the rows on either side of a pivot."""
-    rows = f"SELECT source FROM transitions WHERE style = :style AND {where} AND count = 1 AND {_ALLOWED} AND {column}"
-    return f"""SELECT source FROM ({rows} >= {pivot} ORDER BY {column} LIMIT :each) AS later
-        UNION ALL SELECT source FROM ({rows} < {pivot} ORDER BY {column} DESC LIMIT :each) AS earlier"""
+def _sources_around(where: str, column: str, pivot: str, *, one_each: bool = False) -> str:
+    """The messages that are named by the rows on either side of a pivot, or `one_each` for the column's values."""
+    source, grouped = ("max(source)", f"GROUP BY {column}") if one_each else ("source", "")
+    rows = f"SELECT {source} AS source FROM transitions WHERE style = :style AND {where} AND count = 1 AND {_ALLOWED}"
+    order = f"{pivot} {grouped} ORDER BY {column}"
+    return f"""SELECT source FROM ({rows} AND {column} >= {order} LIMIT :each) AS later
+        UNION ALL SELECT source FROM ({rows} AND {column} < {order} DESC LIMIT :each) AS earlier"""
+
+
+_SOURCES_OF_A_WORD = _sources_around("word = second", "previous", "first")
+_SOURCES_OF_A_PAIR = _sources_around("word = second AND previous = first", "next", "third", one_each=True)
+"""A trigram has a row in each channel, but sentences that go on with the same word make no jump with each other."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,13 +95,17 @@ class StyleSources:
 
     def with_pairs(self, trigrams: Sequence[tuple[str, str, str]], *, each: int, most: int) -> list[Match]:
         """For each trigram in turn, some messages that hold its first two words. Among many, the third picks which."""
-        sources = _sources_around("word = second AND previous = first", "next", "third")
-        return self._matches(sources, trigrams, each=each, most=most)
+        rows, pair = text_rows.parameter(trigrams), "trim(a || ' ' || b)"
+        return self._matches(_NUMBERED, _SOURCES_OF_A_PAIR, pair, each, most, rows=rows) if trigrams else []
 
     def with_words(self, pairs: Sequence[tuple[str, str]], *, each: int, most: int) -> list[Match]:
         """For each pair in turn, some messages that hold its second word. Among many, the first picks which."""
-        sources = _sources_around("word = second", "previous", "first")
-        return self._matches(sources, [(*pair, "") for pair in pairs], each=each, most=most)
+        rows = text_rows.parameter((*pair, "") for pair in pairs)
+        return self._matches(_NUMBERED, _SOURCES_OF_A_WORD, "b", each, most, rows=rows) if pairs else []
+
+    def with_spellings(self, folded: str, *, near: str, ways: int, each: int, most: int) -> list[Match]:
+        """The same for the commonest `ways` to write a folded word. Among many, the word `near` picks which."""
+        return self._matches(_SPELLED, _SOURCES_OF_A_WORD, "b", each, most, folded=folded, near=near, ways=ways)
 
     def near(self, ids: Sequence[int]) -> list[SourceMessage]:
         """The style's messages among these row numbers."""
@@ -108,19 +135,27 @@ class StyleSources:
         found = self._for_each(exists, [(*pair, "") for pair in pairs])
         return [pair for pair, (is_repeated,) in zip(pairs, found, strict=True) if is_repeated]
 
-    def counts(self, trigrams: Sequence[tuple[str, str, str]]) -> list[int]:
-        """How often each trigram was learned."""
-        total = f"""(SELECT CAST(coalesce(sum(count), 0) AS BIGINT) FROM transitions WHERE style = :style
-            AND word = second AND previous = first AND next = third AND {_ALLOWED})"""
-        return [count for (count,) in self._for_each(total, trigrams)]
+    def rows(self, trigrams: Sequence[tuple[str, str, str]]) -> list[TrigramRows]:
+        sql = f"""{_NUMBERED} SELECT place, channel, count, source FROM numbered CROSS JOIN transitions
+            WHERE style = :style AND word = second AND previous = first AND next = third AND {_ALLOWED}"""
+        found: list[TrigramRows] = [{} for _ in trigrams]
+        for place, channel, count, source in self._query(sql, rows=text_rows.parameter(trigrams)):
+            found[place][channel] = Row(count, source)
+        return found
 
-    def _matches(self, sources: str, trigrams: Sequence[tuple[str, str, str]], *, each: int, most: int) -> list[Match]:
-        if not trigrams:
-            return []
-        # The cross join keeps SQLite to the trigrams' order, so that the limit leaves out the last ones.
-        sql = f"""{_NUMBERED} SELECT {_COLUMNS}, place FROM numbered CROSS JOIN messages
+    def pair_counts(self, pairs: Sequence[tuple[str, str]]) -> list[int]:
+        """How often each pair was learned. The commonest pairs are counted only in part."""
+        total = f"""(SELECT CAST(coalesce(sum(count), 0) AS BIGINT) FROM (SELECT count FROM transitions
+            WHERE style = :style AND word = second AND previous = first AND {_ALLOWED}
+            LIMIT {_MOST_ROWS_ADDED}) AS counted)"""
+        return [count for (count,) in self._for_each(total, [(*pair, "") for pair in pairs])]
+
+    def _matches(self, table: str, sources: str, holds: str, each: int, most: int, **more: object) -> list[Match]:
+        """The `sources` for each row of a `table` named `numbered`. `holds` gives the text that the row stands for."""
+        # The cross join keeps SQLite to the rows' order, so that the limit leaves out the last ones.
+        sql = f"""{table} SELECT {_COLUMNS}, {holds} FROM numbered CROSS JOIN messages
             WHERE id = ANY(ARRAY({sources})) AND {_SAYABLE} LIMIT :most"""
-        return list(map(Match._make, self._query(sql, rows=text_rows.parameter(trigrams), each=each // 2, most=most)))
+        return list(map(Match._make, self._query(sql, each=each // 2, most=most, **more)))
 
     def _for_each(self, column: str, trigrams: Sequence[tuple[str, str, str]]) -> list[ResultRow]:
         """One row for each trigram. `column` may use the IDs of its words: first, second and third."""

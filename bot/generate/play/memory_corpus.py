@@ -6,6 +6,7 @@ from itertools import islice
 from random import Random
 
 from bot.generate.corpus import Trigram
+from bot.generate.quotes import longest_quote
 from bot.grammar.sentence import Sentence
 from bot.text.tokens import fold
 
@@ -45,6 +46,7 @@ class MemoryCorpus:
     def favourite_words(self, random: Random) -> set[str]:
         return set()
 
-    def may_hold(self, tokens: Sequence[str], run: int) -> bool:
+    def may_quote(self, tokens: Sequence[str]) -> bool:
+        run = longest_quote(len(tokens)) + 1
         stretches = (list(map(fold, tokens[start : start + run])) for start in range(len(tokens) - run + 1))
         return any(self.with_phrase(stretch, near="", most=1) for stretch in stretches)

@@ -24,6 +24,7 @@ _LIGHT_VERBS = frozenset(
     map(stem, "be been being get got getting have make made take took give gave go do put".split())
 )
 _NEED_A_NEGATIVE = frozenset("any yet either much all anything anymore ever nor".split())
+_PREPOSITIONS = frozenset("of in on at for with from by about as into".split())
 _UNFINISHED = ",;:-—–("
 _CLAUSE_MARKS = str.maketrans("", "", ".DRXO")
 """Leaves of an outline the subjects, auxiliaries and conjunctions."""
@@ -63,11 +64,15 @@ def colour(jump: Jump) -> float:
 
 
 def place_promise(sentence: Sentence, end: int) -> float:
-    """The same for any jump at a place. The best are at a telling word, before the sentence has said anything else."""
+    """The same for any jump at a place. The best are at a telling word, before the sentence has said anything else.
+
+    Few good jumps are made inside a noun phrase, as at "of the" or "a good", or where a new clause begins.
+    """
     joint = sentence.outline[end - 2 : end]
     return (
         0.3 * (joint.count(".") == 1 and joint != "D.")
         + 0.08 * min(12, len(sentence.lowered[end - 2]) + len(sentence.lowered[end - 1]))
+        - 0.7 * (sentence.lowered[end - 2] in _PREPOSITIONS or joint[0] == "D" or joint[1] in "IW")
         - 0.4 * min(3, sentence.outline.count(".", 0, end - 2))
     )
 

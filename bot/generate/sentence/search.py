@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from bot.generate.pool import Pool
-from bot.generate.quotes import is_quote, longest_quote
+from bot.generate.quotes import is_quote
 from bot.generate.request import Draft, Request
 from bot.generate.seeds import Seed
 from bot.generate.sentence.fit import colour, fit, place_promise, promise
@@ -24,8 +24,6 @@ FIRST_SAMPLE = 240
 """Words."""
 _USUAL_LONGEST = 17
 """Words. Someone who allows more than this wants a longer sentence than the voice usually has."""
-_JUMPS_EACH = 3
-"""How many jumps are looked at in a round, for each message that it fetches."""
 _EACH_FAVOURITE = 0.4
 _EXCELLENT = 0.5
 """A jump that is this much better than good enough is taken at once."""
@@ -41,6 +39,8 @@ class _Round(NamedTuple):
     """To sample."""
     messages: int
     """To fetch, that share two words with those sampled."""
+    jumps: int
+    """To guess the score of."""
     judged: int
     good_enough: float
     """The score at which no further round is needed. Long sentences are held to a little less."""
@@ -48,8 +48,15 @@ class _Round(NamedTuple):
     """Whether to look for jumps at any shared words, and not only at those that were fetched."""
 
 
-_ROUNDS = _Round(0, 90, 12, 1.4), _Round(300, 140, 16, 1.1), _Round(1500, 300, 30, 0.8, everywhere=True)
-_THOROUGH_ROUNDS = _Round(0, 200, 24, 1.9), _Round(1200, 400, 40, 1.6), _Round(3000, 700, 70, 0.8, everywhere=True)
+_LAST_ROUND = _Round(1500, 300, 900, 30, 0.8, everywhere=True)
+_ROUNDS = _Round(0, 90, 270, 12, 1.4), _Round(300, 140, 420, 16, 1.1), _LAST_ROUND
+_SEEDED_ROUNDS = _Round(0, 160, 480, 16, 1.4), _Round(0, 0, 420, 16, 1.1), _LAST_ROUND
+"""Finding a seed's sentences takes a query, so one fetch serves two rounds."""
+_THOROUGH_ROUNDS = (
+    _Round(0, 200, 600, 24, 1.9),
+    _Round(1200, 400, 1200, 40, 1.6),
+    _Round(3000, 700, 2100, 70, 0.8, everywhere=True),
+)
 """A sentence that may not get shorter has to be found by reading more."""
 
 
@@ -75,7 +82,7 @@ class JumpSearch:
     def best(self, allowed: range, *, least_score: float = float("-inf")) -> Draft | None:
         """The best jump, or None if there is none. Where the text is thin, it gets shorter before it gets worse."""
         lengths = self._natural_lengths(allowed)
-        rounds = _THOROUGH_ROUNDS if allowed.start > SHORTEST else _ROUNDS
+        rounds = _THOROUGH_ROUNDS if allowed.start > SHORTEST else _SEEDED_ROUNDS if self._kept else _ROUNDS
         words = [] if self._kept else self._wanted_words(lengths)
         if words and (draft := self._holding_one_of(words, rounds[1]._replace(words=0), lengths)):
             return draft
@@ -83,14 +90,14 @@ class JumpSearch:
             if draft := self._run(one_round, lengths):
                 return draft
             lengths = range(max(allowed.start, min(lengths.start, SHORTEST), lengths.start - 2), lengths.stop)
-        self._partners.add(self._places(lengths, 1), most=_ROUNDS[-1].messages, width=1)
+        self._partners.add(self._places(lengths, 1), most=_LAST_ROUND.messages, width=1)
         self._find(lengths, width=1)
-        self._judge(2 * _ROUNDS[-1].judged)
+        self._judge(2 * _LAST_ROUND.judged)
         if draft := self._choose(max(0, least_score)):
             return draft
         for width in (2, 1):
             self._find(range(max(3, allowed.start), min(allowed.stop, LONGEST_AT_ONE_JUMP + 10)), width=width)
-        self._judge(4 * _ROUNDS[-1].judged)
+        self._judge(4 * _LAST_ROUND.judged)
         return self._choose(least_score)
 
     def _wanted_words(self, lengths: range) -> list[str]:
@@ -112,11 +119,10 @@ class JumpSearch:
     def _run(self, this: _Round, lengths: range) -> Draft | None:
         if this.words and not self._kept:
             self._hosts += self._pool.add(self._request.sample(this.words))
-        contexts = self._partners.add(self._places(lengths, 2), most=this.messages, width=2)
-        self._find(lengths, width=2, most=_JUMPS_EACH * this.messages, at=() if this.everywhere else contexts)
+        contexts = self._partners.add(self._places(lengths, 2), most=this.messages, width=2) if this.messages else ()
+        self._find(lengths, width=2, most=this.jumps, at=() if this.everywhere else contexts)
         good_enough = this.good_enough - 0.06 * max(0, lengths.start - 7) - self._seed_allowance
-        self._judge(this.judged, enough=good_enough + _EXCELLENT)
-        return self._choose(good_enough)
+        return self._judge(this.judged, enough=good_enough + _EXCELLENT) or self._choose(good_enough)
 
     def _natural_lengths(self, allowed: range) -> range:
         """Lengths near that of a random sentence of the voice, which also decides whether an emoji is wanted."""
@@ -148,8 +154,8 @@ class JumpSearch:
         for jump in islice(filter(self._keeps, new), most):
             self._guesses[jump] = promise(jump) + 0.3 * random()
 
-    def _judge(self, most: int, *, enough: float = float("inf")) -> None:
-        """Score the most promising jumps, or only until one scores enough."""
+    def _judge(self, most: int, *, enough: float = float("inf")) -> Draft | None:
+        """Score the most promising jumps. It stops at one that scores enough and may be said, and returns that."""
         guesses, is_blend = self._guesses, len(self._request.voice) > 1
         mixed = [jump for jump in guesses if jump.first.style != jump.second.style] if is_blend else []
         likings = {jump: self._liking(jump) for jump in nlargest(2 * most, mixed or guesses, key=guesses.__getitem__)}
@@ -158,8 +164,9 @@ class JumpSearch:
             if (score := fit(jump, english=self._english)) is not None:
                 score += likings[jump] + 0.3 * self._random.random() - 0.15
             self._scores[jump] = score
-            if score is not None and score >= enough and not _is_quote_of_its_sources(jump):
-                return
+            if score is not None and score >= enough and (draft := self._choose(score)):
+                return draft
+        return None
 
     def _keeps(self, jump: Jump) -> bool:
         before, after = self._kept.get(jump.first), self._kept.get(jump.second)
@@ -203,15 +210,11 @@ class JumpSearch:
                 all(shown)
                 and not is_quote(tokens, [*sources, *self._pool.sentences.values()])
                 and request.allows(text)
-                and not any(corpus.may_hold(tokens, longest_quote(len(tokens)) + 1) for corpus in request.voice)
+                and not any(corpus.may_quote(tokens) for corpus in request.voice)
             ):
                 yield Draft(text, "", sources, [jump.context])
             else:
                 self._scores[jump] = None
-
-
-def _is_quote_of_its_sources(jump: Jump) -> bool:
-    return is_quote(jump.tokens, [jump.first, jump.second])
 
 
 def _stretch(start: int, size: int) -> range:
