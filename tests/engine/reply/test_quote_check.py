@@ -45,6 +45,13 @@ async def test_a_message_that_its_channel_names_is_read_unless_the_channel_is_hi
     assert await verdicts(engine, [DRAFT], scope=audience) == [False]
 
 
+async def test_a_full_stop_does_not_hide_a_quote(engine):
+    await teach(engine, "we fed the hens", "she fed the goat today.", channel=10)
+    assert await verdicts(engine, [f"{DRAFT}."]) == [False]
+    await teach(engine, f"so {DRAFT} at last", channel=11)
+    assert await verdicts(engine, [f"{DRAFT}."]) == [True]
+
+
 async def test_where_no_message_is_named_a_stretch_is_suspect_unless_its_pairs_mostly_go_on_otherwise(engine):
     await teach(engine, *SOURCES, *(f"{text} again" for text in SOURCES))
     assert await verdicts(engine, [DRAFT]) == [True]
