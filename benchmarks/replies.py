@@ -1,6 +1,7 @@
 """Renga's first replies after start-up, timed at the engine, as markovify's are timed at its library."""
 
 import asyncio
+import gc
 import sys
 from typing import get_type_hints
 from urllib.parse import urlsplit
@@ -39,11 +40,12 @@ def round_trips(url, kind, seeds):
 
 async def _costs(database, kind, seeds, meter):
     # Imported here, so that the process that only starts the others stays small: a child's peak memory starts at it.
-    from bot.cli.main import SWITCH_INTERVAL
+    from bot.cli import main
     from bot.engine.engine import open_engine
     from bot.errors import UserError
 
-    sys.setswitchinterval(SWITCH_INTERVAL)
+    sys.setswitchinterval(main.SWITCH_INTERVAL)
+    gc.set_threshold(*getattr(main, "GC_THRESHOLDS", (10_000, 5, 100)))  # version 0.1.0 sets them without a name
     method, is_seeded, options = KINDS[kind]
     costs, refusals = [], []
     async with open_engine(database, random_seed=0) as engine:

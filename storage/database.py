@@ -58,6 +58,9 @@ def integers(snapshot: Snapshot, sql: str, width: int, /, **parameters: object) 
 
 
 class Database(Protocol):
+    was_in_use: bool
+    """Whether another process, such as a running bot, seemed to have it open when this one opened it."""
+
     @property
     def reader(self) -> Session:
         """Short reads of what is committed. They never wait for a write."""

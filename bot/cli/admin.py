@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from bot.engine.privacy.authors import AuthorMatch
 
 _ERASED_AT_ONCE = 60_000
-"""Messages. Such a step holds up a running bot's writes about as long as one of an import's."""
+"""Messages, while no bot is running. Long steps are much faster, but hold up every other writer."""
 
 
 @click.command()
@@ -40,9 +40,10 @@ def forget(who: str, yes: bool) -> None:
         return author, await engine.eraser.size(author.erasure)
 
     async def erase(engine: "Engine") -> int:
+        step = 0 if engine.database.was_in_use else _ERASED_AT_ONCE
         with progress("Erasing") as report:
             erased = await engine.eraser.forget(
-                author.erasure, chunk_size=_ERASED_AT_ONCE, on_erased=lambda done: report(done, size)
+                author.erasure, chunk_size=step, on_erased=lambda done: report(done, size)
             )
         await scrub(engine)
         return erased

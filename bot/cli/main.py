@@ -15,6 +15,8 @@ from bot.errors import UserError
 
 SWITCH_INTERVAL = 0.00002
 """The database's threads give up the GIL at every step, and by default wait 5 ms to get it back."""
+GC_THRESHOLDS = 10_000, 5, 100
+"""Few full passes, and young ones too short to stall a reply."""
 
 # Each command, and the module of bot.cli that holds it. A module is imported only when it is needed.
 _COMMANDS = {
@@ -93,7 +95,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # whatever the locale
     sys.setswitchinterval(SWITCH_INTERVAL)
-    gc.set_threshold(10_000, 5, 100)  # few full passes, and young ones too short to stall a reply
+    gc.set_threshold(*GC_THRESHOLDS)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread for each core, and none is used
     try:
         renga(prog_name="renga")

@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import AsyncIterator, Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, closing, suppress
+from contextlib import asynccontextmanager, closing
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import accumulate, chain
 from pathlib import Path
 
 from bot.engine import lookups
@@ -14,6 +14,7 @@ from bot.engine.engine import Engine
 from bot.engine.history.progress import HistoryProgress
 from bot.engine.learn import preview
 from bot.engine.learn.batch import Arrival, Batch, Outcome
+from bot.engine.learn.learner import SHARED_BATCH
 from bot.engine.message import LOCAL_GUILD, Message
 from bot.engine.moderation import ignore_list
 from bot.engine.scope import LECTURE
@@ -24,8 +25,10 @@ from bot.importers.examples import Candidates, Example
 from bot.importers.reading import OnProgress, Page, read_pages
 from bot.importers.summary import Summary
 
-LONG_TRANSACTION = 150_000
-"""Messages. Each transaction rewrites pages all over the counts, so a few long ones are much faster than many."""
+# The least and the most messages in a transaction. Each rewrites pages all over the counts, so long ones are much
+# faster, and the more so the larger the server is. But they hold up every other writer.
+_ALONE, _BESIDE_A_BOT, _WITHIN_A_BOT = (150_000, 300_000), (25_000, 50_000), (SHARED_BATCH, SHARED_BATCH)
+_STORED_FOR_EACH = 8
 _BATCH = 5_000
 _WORTH_A_PROCESS = 2_000_000  # bytes
 
@@ -36,27 +39,26 @@ async def import_paths(
     destination: Destination,
     on_progress: OnProgress = lambda *_: None,
     *,
-    transaction_size: int = LONG_TRANSACTION,
+    within_bot: bool = False,
     dry_run: bool = False,
 ) -> Summary:
     """Learn files, folders and archives. `on_progress` is called on the event loop.
 
     A path that can't be opened raises UserError before anything is learned. Later faults are in `Summary.problems`.
-    A dry run gives the same summary and stores nothing. A running bot passes a small `transaction_size`, so that its
-    other writes get their turn.
+    A dry run gives the same summary and stores nothing.
     """
     if destination.author.casefold() == LECTURE.name:
         raise UserError(f"The style {LECTURE.name} is built in; choose another name.")
     guild, loop = destination.guild, asyncio.get_running_loop()
     destination = replace(destination, ignored_roles=(await ignore_list.listed(engine, guild)).roles)
-    size = preview.BATCH if dry_run else min(_BATCH, transaction_size)
-    at_once = max(1, transaction_size // size)
+    least, most = _WITHIN_A_BOT if within_bot else _BESIDE_A_BOT if engine.database.was_in_use else _ALONE
+    size = preview.BATCH if dry_run else min(_BATCH, least)
     summary, candidates, channels = Summary(), Candidates(), set[int]()
     learned: dict[int, tuple[int, str]] = {}
 
     def read_batches() -> Generator[Batch, None, None]:
         nonlocal summary
-        with closing(_pages(list(paths), destination, size, ahead=at_once)) as pages:
+        with closing(_pages(list(paths), destination, size, ahead=max(1, least // size))) as pages:
             for page in pages:
                 summary, messages = page.summary or summary, page.messages()
                 if destination.ignored_roles and (roles_of := destination.roles_of):
@@ -66,6 +68,9 @@ async def import_paths(
                 loop.call_soon_threadsafe(on_progress, *page.progress)
                 if messages:
                     yield Batch.of([(message, message.text, Arrival.FILE) for message in messages])
+
+    def at_once(stored: int) -> int:
+        return min(max(least, stored // _STORED_FOR_EACH), most) // size
 
     def keep_if_candidate(message: Message, text: str) -> None:
         if message.id in candidates.authors:
@@ -96,13 +101,12 @@ def _pages(paths: Sequence[Path], destination: Destination, size: int, *, ahead:
 
 
 def _is_large(paths: Sequence[Path]) -> bool:
-    total = 0
-    for file in chain(paths, *(path.rglob("*") for path in paths)):
-        with suppress(OSError):  # reading will say what is wrong with it
-            total += file.stat().st_size
-        if total >= _WORTH_A_PROCESS:
-            return True
-    return False
+    try:
+        files = chain(paths, *(path.rglob("*") for path in paths))
+        totals = accumulate(file.stat().st_size for file in files if file.is_file())
+        return any(total >= _WORTH_A_PROCESS for total in totals)
+    except OSError:  # reading will say what is wrong
+        return False
 
 
 @asynccontextmanager

@@ -30,6 +30,8 @@ _BEGIN_SNAPSHOT = """BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
     SET LOCAL plan_cache_mode = force_generic_plan"""  # a reply's queries take less time to run than to plan
 # Replies ask for common words. These statistics make the planner seek within a word's rows instead of scanning them.
 _SKEW = "ALTER TABLE transitions ALTER style SET (n_distinct = 10), ALTER word SET (n_distinct = 10)"
+_OTHER_CONNECTIONS = """SELECT 1 FROM pg_stat_activity WHERE datname = current_database()
+    AND application_name = current_setting('application_name') AND pid <> pg_backend_pid()"""
 _LOCK = int.from_bytes(b"renga")  # advisory: every transaction shares it, so that one can be alone
 _READERS = 3
 _ROWS_A_STATEMENT = 2048
@@ -116,7 +118,7 @@ class _Snapshot:
 
 class Postgres:
     def __init__(self, server: Server) -> None:
-        self._server = server
+        self._server, self.was_in_use = server, False
         self.reader = _Reader(server)
         self._writer, self._writing = ReconnectingConnection(server), asyncio.Lock()
         self._idle_snapshots: list[_Snapshot] = []
@@ -145,6 +147,7 @@ class Postgres:
         async with self.transaction() as transaction:
             if await transaction.query("SHOW server_encoding") != [("UTF8",)]:
                 raise StorageError(f"The database {self._server.name} must be created with ENCODING 'UTF8'.")
+            self.was_in_use = bool(await transaction.query(_OTHER_CONNECTIONS))
             if not await pending(transaction):
                 return
         async with self.alone() as transaction:

@@ -111,8 +111,8 @@ class _Snapshot:
 
 
 class SQLite:
-    def __init__(self, path: Path, *, writer: _Session, reader: _Session) -> None:
-        self._path = path
+    def __init__(self, path: Path, *, writer: _Session, reader: _Session, was_in_use: bool) -> None:
+        self._path, self.was_in_use = path, was_in_use
         self._writer = writer
         self.reader = reader
         self._writing = asyncio.Lock()
@@ -125,9 +125,10 @@ class SQLite:
             if not create:
                 _require(path)
             path = _create_privately(path)
+            was_in_use = _has_log(path)
             writer = await aiosqlite.connect(path, isolation_level=None, cached_statements=512)
             reader = await aiosqlite.connect(path, isolation_level=None)
-        database = cls(path, writer=_Session(writer, path), reader=_Session(reader, path))
+        database = cls(path, writer=_Session(writer, path), reader=_Session(reader, path), was_in_use=was_in_use)
         try:
             await database._prepare(up_to)
         except BaseException:
@@ -224,6 +225,11 @@ def _require(path: Path) -> None:
     path = path.expanduser().absolute()
     if not path.exists() or (path.is_file() and not path.stat().st_size):
         raise MissingDatabase(path)
+
+
+def _has_log(path: Path) -> bool:
+    """The last connection to close deletes the log, so there is one only while the file is open, or after a crash."""
+    return Path(f"{path.resolve()}-wal").exists()
 
 
 def _create_privately(path: Path) -> Path:

@@ -38,7 +38,8 @@ async def test_it_learns_and_reports_the_same_as_one_process(engine, save, tmp_p
         expected = await import_paths(other, [path], destination)
         in_child()
         monkeypatch.chdir(save("bot.py", "raise SystemExit('the wrong bot')").parent)
-        summary = await import_paths(engine, [path], destination, transaction_size=30)
+        monkeypatch.setattr(importer, "_BATCH", 30)
+        summary = await import_paths(engine, [path], destination)
         assert await counts(engine.database) == await counts(other.database)
     assert summary == expected
     assert summary.learned == 134 and "line 201" in summary.problems[0]

@@ -4,11 +4,14 @@ import pytest
 from click.testing import CliRunner
 
 from bot.cli.main import renga
+from bot.engine.engine import open_engine
 from bot.engine.learn.batch import Outcome
 from bot.engine.message import Message
 from bot.engine.stats import totals
+from bot.importers import importer
 from bot.importers.destination import Destination
 from bot.importers.importer import import_paths
+from tests.support.messages import teach, village_talk
 
 GUILD, CHANNEL, SAM = (n * 10**17 for n in (2, 3, 4))
 LINES = [json.dumps({"author": "sam", "text": text}) for text in ("we like plums", "lol", "lol", "we like figs")]
@@ -52,3 +55,20 @@ def test_the_command_prints_results_and_fails_in_one_sentence(address, save):
     placed = run("--guild", str(GUILD), "--channel", "all", "--json")
     assert (placed.exit_code, json.loads(placed.stdout)) == (0, {"learned": 4, "skipped": {}})
     assert "can't be matched" in placed.stderr
+
+
+async def test_an_import_beside_a_running_bot_keeps_its_transactions_short(tmp_path, save, monkeypatch):
+    monkeypatch.setattr(importer, "_BATCH", 10)
+    monkeypatch.setattr(importer, "_BESIDE_A_BOT", (20, 20))
+    path = save("chat.jsonl", "\n".join(json.dumps({"author": "sam", "text": text}) for text in village_talk(100)))
+
+    async def transactions(guild):
+        async with open_engine(str(tmp_path / "shared.db")) as terminal:
+            await teach(terminal, "the first words", guild=guild)
+            before = await terminal.learner.revision(guild)
+            await import_paths(terminal, [path], Destination(guild=guild, channel=0))
+            return await terminal.learner.revision(guild) - before
+
+    assert await transactions(1) == 1
+    async with open_engine(str(tmp_path / "shared.db")):
+        assert await transactions(2) == 5

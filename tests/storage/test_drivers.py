@@ -103,3 +103,8 @@ async def test_a_copy_that_reads_back_wrong_is_not_kept(engine, tmp_path):
         with pytest.raises(StorageError, match="words differs"):
             await database_copy.copy(engine.database, target)
         assert not any((await everything(target)).values())
+
+
+async def test_it_knows_that_another_process_has_it_open(engine, address):
+    async with opened(address) as second:
+        assert second.was_in_use

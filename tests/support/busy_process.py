@@ -26,7 +26,7 @@ async def work(address, seed):
     async with open_engine(address) as engine:
         print("working", flush=True)
         while True:
-            await engine.learner.learn_all(1, batches(some(150), 25), at_once=2)
+            await engine.learner.learn_all(1, batches(some(150), 25), at_once=lambda _: 2)
             for message in some(30):
                 engine.learner.enqueue(1, message)
             engine.learner.enqueue(1, message._replace(text="an edit", edited=1))

@@ -18,7 +18,6 @@ from bot.chat.replies.context import DiscordContext
 from bot.commands.framework.command import Option, command
 from bot.commands.framework.parser import is_all
 from bot.engine.history.progress import HistoryProgress
-from bot.engine.learn.learner import SHARED_BATCH
 from bot.engine.message import EVERYWHERE
 from bot.errors import UserError
 from bot.importers.destination import Destination
@@ -67,7 +66,7 @@ async def import_(
         await context.reply("Importing. I'll say here when it's done.")
     with TemporaryDirectory(prefix="renga-") as folder:
         paths = [await _download(one, Path(folder, str(number))) for number, one in enumerate(files)]
-        learn = partial(import_paths, context.engine, paths, transaction_size=SHARED_BATCH)
+        learn = partial(import_paths, context.engine, paths, within_bot=True)
         try:
             summary = await learn(destination)
         except ChoiceNeeded as choice:

@@ -18,7 +18,7 @@ from bot.engine.settings import RETENTION, Settings
 from bot.errors import UserError
 from bot.text.cleaner import clean
 from storage.database import Database, StorageError
-from storage.model import revisions
+from storage.model import counts, revisions
 
 log = logging.getLogger(__name__)
 
@@ -147,14 +147,17 @@ class Learner:
         async with self._in_background:
             return await self._write(guild, zip(page, repeat(origin)), deleted, checkpoint)
 
-    async def learn_all(self, guild: int, batches: AsyncIterator[Batch], *, at_once: int) -> Counter[str]:
-        """Learn a file's batches, `at_once` in each transaction."""
+    async def learn_all(
+        self, guild: int, batches: AsyncIterator[Batch], *, at_once: Callable[[int], int]
+    ) -> Counter[str]:
+        """Learn a file's batches. `at_once` says how many share a transaction, given the guild's number of messages."""
         oldest, outcomes = await self.oldest_kept(guild), Counter[str]()
         while batch := await anext(batches, None):
             async with self._in_background, self._learning(guild) as writer:
                 started = time.monotonic()
+                tallies = await counts.tallies_by_channel(writer.transaction, guild)
                 learned = await admit(writer, batch, oldest=oldest)
-                for _ in range(at_once - 1):
+                for _ in range(at_once(sum(held for held, _ in tallies.values())) - 1):
                     if batch := await anext(batches, None):
                         learned += await admit(writer, batch, oldest=oldest)
             outcomes += learned

@@ -64,7 +64,7 @@ async def test_a_long_transaction_counts_as_one_message_at_a_time_does(engine, t
     ]
     # A copy without an ID is removed when its message comes, which may be before its counts were written.
     copies = [one._replace(id=-one.id, sent=seconds_of(one.id)) for one in random.sample(posted, 20)]
-    await engine.learner.learn_all(GUILD, batches([*copies, *posted, *posted[:5]], 7), at_once=5)
+    await engine.learner.learn_all(GUILD, batches([*copies, *posted, *posted[:5]], 7), at_once=lambda _: 5)
     async with open_engine(str(tmp_path / "other.db")) as other:
         for one in posted:
             await other.learner.learn(GUILD, [one])
@@ -79,7 +79,7 @@ async def test_an_import_that_breaks_off_keeps_its_whole_transactions(engine):
         raise OSError
 
     with pytest.raises(OSError):
-        await engine.learner.learn_all(GUILD, breaking_off(), at_once=3)
+        await engine.learner.learn_all(GUILD, breaking_off(), at_once=lambda _: 3)
     findings = await check(engine)
     assert (findings.messages, findings.sound) == (3, True)
 
