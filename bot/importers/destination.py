@@ -19,7 +19,7 @@ class Destination:
     locate: Callable[[int], int | None] | None = None
     """Gives a channel of this server for itself, the parent for a public thread, and None for anything else.
 
-    It is called from a worker thread. Without it, files are taken at their word.
+    It may be sent to another process, so make it a dict's `get`. Without it, files are taken at their word.
     """
     me: int = 0
     """Renga's own Discord ID, or 0 if it isn't known. Its messages, and those addressed to it, aren't learned."""

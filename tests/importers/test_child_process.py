@@ -12,7 +12,7 @@ import pytest
 
 from bot.engine.engine import open_engine
 from bot.errors import UserError
-from bot.importers import importer
+from bot.importers import file_batches, importer
 from bot.importers.child_process import run_ahead
 from bot.importers.destination import Destination
 from bot.importers.exports.chat_choice import ChoiceNeeded
@@ -23,7 +23,7 @@ from tests.support.messages import GUILD, counts, village_talk
 @pytest.fixture
 def in_child(monkeypatch):
     """Call it to have every later import read in a second process."""
-    return partial(monkeypatch.setattr, importer, "_WORTH_A_PROCESS", 0)
+    return partial(monkeypatch.setattr, file_batches, "_WORTH_A_PROCESS", 0)
 
 
 async def test_it_learns_and_reports_the_same_as_one_process(engine, save, tmp_path, in_child, monkeypatch):
