@@ -18,6 +18,7 @@ from bot.importers.reading import OnProgress, Page, read_pages
 from bot.importers.summary import Summary
 
 _WORTH_A_PROCESS = 2_000_000  # bytes
+_OWN_FILES = "/dev/stdin", "/dev/fd", "/proc/self"
 
 
 class FileBatches:
@@ -69,7 +70,9 @@ class FileBatches:
 
 def _pages(paths: Sequence[Path], destination: Destination, size: int, ahead: int) -> Generator[Page, None, None]:
     read = partial(read_pages, paths, destination, size)
-    yield from run_ahead(read, ahead=ahead) if _is_large(paths) else read()
+    # A path such as /dev/stdin would mean another file in a second process.
+    is_own = any(path.is_relative_to(place) for path in paths for place in _OWN_FILES)
+    yield from run_ahead(read, ahead=ahead) if _is_large(paths) and not is_own else read()
 
 
 def _is_large(paths: Sequence[Path]) -> bool:

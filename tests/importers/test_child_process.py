@@ -7,6 +7,7 @@ import sys
 from dataclasses import replace
 from functools import partial
 from itertools import count, islice
+from pathlib import Path
 
 import pytest
 
@@ -56,6 +57,13 @@ async def test_a_question_and_a_refusal_come_back_whole(engine, save, tmp_path, 
     assert (await import_paths(engine, [path], replace(Destination(), chats=["1"]))).learned == 1
     with pytest.raises(UserError, match=r"missing\.txt can't be read"):
         await import_paths(engine, [tmp_path / "missing.txt"], Destination())
+
+
+async def test_a_large_file_may_be_given_as_an_open_descriptor(engine, save, in_child):
+    path = save("chat.jsonl", json.dumps({"author": "Sam", "text": "we like plums"}))
+    in_child()
+    with path.open() as file:
+        assert (await import_paths(engine, [Path(f"/dev/fd/{file.fileno()}")], Destination())).learned == 1
 
 
 def test_a_bug_keeps_its_traceback_and_follows_what_came_before():
